@@ -1,0 +1,1 @@
+"""AI providers, tools, the agent loop and conversations."""

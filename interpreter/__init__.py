@@ -1,0 +1,1 @@
+"""The AL compiler and runtime."""

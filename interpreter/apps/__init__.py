@@ -1,0 +1,1 @@
+"""Installing AL apps into a company."""

@@ -1,0 +1,1 @@
+"""Names, types, diagnostics and completion."""

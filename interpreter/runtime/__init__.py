@@ -1,0 +1,1 @@
+"""What compiled AL runs on: records, triggers, events and errors."""

@@ -1,0 +1,1 @@
+"""AL source to a tree with source spans."""

@@ -1,0 +1,1 @@
+"""Data files, installed as the package toolbox_resources."""

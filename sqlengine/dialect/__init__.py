@@ -1,0 +1,1 @@
+"""ToolBox SQL, lowered to SQLite."""

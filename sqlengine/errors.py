@@ -1,0 +1,31 @@
+"""Failures that are shown to the user as they are."""
+
+from collections.abc import Iterable
+
+
+class EngineError(Exception):
+    """Its text names the cause. Anything that is not an EngineError is a bug."""
+
+
+class DataError(EngineError):
+    """A value or a write was refused. AL can catch it, as it can any Business Central error."""
+
+
+class CompanyError(EngineError):
+    """The company file cannot be used as asked: it is busy, damaged, full or has moved on."""
+
+
+def nearest(name: str, candidates: Iterable[str]) -> str | None:
+    """The candidate that `name` most likely meant, if any is close."""
+    from rapidfuzz import fuzz, process, utils
+
+    match = process.extractOne(
+        name, list(candidates), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=60
+    )
+    return match[0] if match else None
+
+
+def did_you_mean(name: str, candidates: Iterable[str]) -> str:
+    """The end of a sentence about an unknown name: a suggestion, or just the full stop."""
+    match = nearest(name, candidates)
+    return f"; did you mean {match}?" if match else "."

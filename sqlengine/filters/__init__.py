@@ -1,0 +1,1 @@
+"""Business Central filter expressions as predicates."""

@@ -1,0 +1,1 @@
+"""Tables, fields, keys, enums and relations as plain data."""

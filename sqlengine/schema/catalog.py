@@ -1,0 +1,45 @@
+"""Finding definitions by name or number."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from sqlengine.errors import DataError, did_you_mean
+from sqlengine.schema.model import App, Enum, ObjectInfo, Source, Table
+
+
+class Catalog(ABC):
+    """Everything installed in a company. Definitions load on first use, so its size does not slow a start."""
+
+    @abstractmethod
+    def apps(self) -> Sequence[App]:
+        """In the order of installation."""
+
+    @abstractmethod
+    def objects(self, kind: str | None = None) -> Sequence[ObjectInfo]: ...
+
+    @abstractmethod
+    def find_object(self, kind: str, name: str | int) -> ObjectInfo | None: ...
+
+    @abstractmethod
+    def find_table(self, name: str | int) -> Table | None: ...
+
+    @abstractmethod
+    def find_enum(self, name: str | int) -> Enum | None: ...
+
+    @abstractmethod
+    def source(self, info: ObjectInfo) -> Source | None:
+        """None for an object that was installed without its code."""
+
+    @abstractmethod
+    def tagged(self, tag: str) -> Sequence[ObjectInfo]:
+        """The objects whose source carries this tag."""
+
+    @abstractmethod
+    def tables_related_to(self, table: Table) -> Sequence[Table]:
+        """The tables with a TableRelation to this one."""
+
+    def table(self, name: str | int) -> Table:
+        if table := self.find_table(name):
+            return table
+        hint = did_you_mean(str(name), (info.name for info in self.objects("table")))
+        raise DataError(f"There is no table {name}{hint}")

@@ -1,0 +1,206 @@
+"""Definitions of tables and other objects. Names are kept as declared and matched in any case."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from sqlengine.errors import DataError, did_you_mean
+from sqlengine.values.types import FieldType, Kind, Member
+
+
+class Link(StrEnum):
+    """How a condition gets the value that it compares with."""
+
+    CONST = "const"
+    FILTER = "filter"
+    FIELD = "field"
+    FIELD_FILTER = "field(filter)"
+    UPPER_LIMIT = "field(upperlimit)"
+    UPPER_LIMIT_FILTER = "field(upperlimit(filter))"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """`field = link(value)` in a CalcFormula or a TableRelation.
+
+    For the field links, `value` names a field of the owning table. For CONST it is the bare value, without quotes, and
+    for FILTER it is filter text as SetFilter takes it; both are read in the invariant region.
+    """
+
+    field: str
+    link: Link
+    value: str
+
+
+class Method(StrEnum):
+    SUM = "sum"
+    AVERAGE = "average"
+    MIN = "min"
+    MAX = "max"
+    COUNT = "count"
+    EXIST = "exist"
+    LOOKUP = "lookup"
+
+
+@dataclass(frozen=True, slots=True)
+class CalcFormula:
+    method: Method
+    table: str
+    field: str = ""  # empty for count and exist
+    where: tuple[Condition, ...] = ()
+    negated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """One arm of a TableRelation. The first arm whose `when` holds for the row applies."""
+
+    table: str
+    field: str = ""  # empty for the first field of the primary key
+    where: tuple[Condition, ...] = ()
+    when: tuple[Condition, ...] = ()
+
+
+class FieldClass(StrEnum):
+    NORMAL = "Normal"
+    FLOW_FIELD = "FlowField"
+    FLOW_FILTER = "FlowFilter"
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    id: int
+    name: str
+    type: FieldType
+    caption: str = ""  # empty when it is the name
+    field_class: FieldClass = FieldClass.NORMAL
+    formula: CalcFormula | None = None
+    relations: tuple[Relation, ...] = ()
+    validate_relation: bool = True
+    init_value: int | str | None = None  # as a row holds it
+    auto_increment: bool = False
+    not_blank: bool = False
+    editable: bool = True
+    decimal_places: str = ""  # as in AL, such as "0:5"
+
+    @property
+    def label(self) -> str:
+        return self.caption or self.name
+
+    @property
+    def is_stored(self) -> bool:
+        return self.field_class is FieldClass.NORMAL
+
+    @property
+    def is_system(self) -> bool:
+        return self in SYSTEM_FIELDS
+
+
+SYSTEM_ID = Field(2000000000, "SystemId", FieldType(Kind.GUID), editable=False)
+CREATED_AT = Field(2000000001, "SystemCreatedAt", FieldType(Kind.DATE_TIME), editable=False)
+CREATED_BY = Field(2000000002, "SystemCreatedBy", FieldType(Kind.GUID), editable=False)
+MODIFIED_AT = Field(2000000003, "SystemModifiedAt", FieldType(Kind.DATE_TIME), editable=False)
+MODIFIED_BY = Field(2000000004, "SystemModifiedBy", FieldType(Kind.GUID), editable=False)
+ROW_VERSION = Field(0, "SystemRowVersion", FieldType(Kind.BIG_INTEGER), editable=False)
+SYSTEM_FIELDS = (SYSTEM_ID, CREATED_AT, CREATED_BY, MODIFIED_AT, MODIFIED_BY, ROW_VERSION)
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    name: str
+    fields: tuple[str, ...]
+    sum_fields: tuple[str, ...] = ()
+    unique: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table with its extensions merged in. The first key is the primary key."""
+
+    id: int
+    name: str
+    fields: tuple[Field, ...]  # as declared, without the system fields
+    keys: tuple[Key, ...]
+    caption: str = ""
+    temporary: bool = False  # TableType = Temporary: it has no stored rows
+
+    @property
+    def label(self) -> str:
+        return self.caption or self.name
+
+    @cached_property
+    def stored(self) -> tuple[Field, ...]:
+        """The fields of a row, in order: the normal ones, then the system fields."""
+        return (*(field for field in self.fields if field.is_stored), *SYSTEM_FIELDS)
+
+    @cached_property
+    def all_fields(self) -> tuple[Field, ...]:
+        """`stored`, then the FlowFields and FlowFilters."""
+        return (*self.stored, *(field for field in self.fields if not field.is_stored))
+
+    @cached_property
+    def slots(self) -> dict[int, int]:
+        """The position in `all_fields`, and so in a row, of each field id."""
+        return {field.id: slot for slot, field in enumerate(self.all_fields)}
+
+    @cached_property
+    def primary_key(self) -> tuple[Field, ...]:
+        return tuple(map(self.field, self.keys[0].fields))
+
+    @cached_property
+    def _by_name(self) -> dict[str | int, Field]:
+        return {key: field for field in self.all_fields for key in (field.id, field.name.lower())}
+
+    def find_field(self, name: str | int) -> Field | None:
+        """The field with this name or id."""
+        return self._by_name.get(name.lower() if isinstance(name, str) else name)
+
+    def field(self, name: str | int) -> Field:
+        if field := self.find_field(name):
+            return field
+        hint = did_you_mean(str(name), (field.name for field in self.all_fields))
+        raise DataError(f"{self.name} has no field {name}{hint}")
+
+
+@dataclass(frozen=True, slots=True)
+class Enum:
+    """An enum with its extensions merged in."""
+
+    id: int
+    name: str
+    members: tuple[Member, ...]
+
+    @property
+    def type(self) -> FieldType:
+        return FieldType(Kind.ENUM, members=self.members, enum=self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectInfo:
+    """An installed object of any kind, as lists and searches show it."""
+
+    kind: str  # the AL keyword: table, page, codeunit, tableextension...
+    id: int  # 0 for kinds without a number
+    name: str
+    caption: str = ""
+    app: str = ""
+    target: str = ""  # what an extension extends, or the source table of a page
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """The AL text of one object, kept so that it can be compiled when first needed."""
+
+    text: str
+    file: str
+    tags: tuple[
+        str, ...
+    ] = ()  # the interpreter's own keys for finding it unparsed, such as the events it subscribes to
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    name: str
+    publisher: str = ""
+    version: str = ""
+    id: str = ""

@@ -1,0 +1,1 @@
+"""The company file: rows, FlowFields, maintained sums and change sets."""

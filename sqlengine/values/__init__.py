@@ -1,0 +1,1 @@
+"""Field types and their values, to and from text."""

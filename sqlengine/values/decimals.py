@@ -1,0 +1,61 @@
+"""Exact decimals, and how a row holds them.
+
+A row holds a decimal *packed*: as an integer count of 0.00001 where that is exact and fits, so that SQLite compares and
+sums it natively, and otherwise as its plain text with a point. Each value has one packed form, so SQLite's `=`,
+`GROUP BY` and keys are always right. Order and arithmetic are native only while a column holds no text (see `Bounds`).
+"""
+
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from typing import TypeAlias
+
+Packed: TypeAlias = int | str
+
+SCALE = 5
+UNIT = 10**SCALE
+MAX_PACKED = 2**63 - 1
+MAX_STORED = Decimal("999999999999999.99")
+
+# Wide enough that adding or multiplying stored values never rounds, whatever context the caller runs in.
+EXACT = Context(prec=120, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX)
+_STEP = Decimal(1).scaleb(-SCALE)
+_multiply = EXACT.multiply
+
+
+def pack(value: Decimal | int) -> Packed:
+    numerator, denominator = value.as_integer_ratio()
+    if UNIT % denominator == 0 and abs(count := numerator * (UNIT // denominator)) <= MAX_PACKED:
+        return count
+    return f"{numerator}.0" if denominator == 1 else plain(Decimal(value))
+
+
+def unpack(packed: Packed) -> Decimal:
+    return Decimal(packed) if isinstance(packed, str) else _multiply(packed, _STEP)
+
+
+def plain(value: Decimal) -> str:
+    """Digits with a point where needed: no exponent, grouping, trailing zeros or negative zero."""
+    return f"{value.normalize(EXACT):f}" if value else "0"
+
+
+def sort_key(packed: Packed) -> bytes:
+    """Bytes that order as the values do."""
+    return (int(unpack(packed).scaleb(40, EXACT)) + (1 << 319)).to_bytes(40)
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    """What is known of every value that a Decimal column holds. Bounds only widen."""
+
+    largest: int = 0  # no packed integer is larger in magnitude
+    places: int = 0  # no packed integer needs more decimal places
+    has_text: bool = False  # some value may be packed as text
+
+    def including(self, packed: Packed) -> "Bounds":
+        if isinstance(packed, str):
+            return Bounds(self.largest, self.places, True)
+        places = self.places
+        while packed % 10 ** (SCALE - places):
+            places += 1
+        # A power of two, so that rising values do not widen the bounds at every write.
+        return Bounds(max(self.largest, (1 << abs(packed).bit_length()) - 1), places, self.has_text)

@@ -1,0 +1,25 @@
+"""The one write path. The interpreter implements it, so SQL, the grid and tools validate and run triggers as AL does."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypeAlias
+
+from sqlengine.schema.model import Field, Table
+from sqlengine.values.types import Value
+
+Assignments: TypeAlias = Sequence[tuple[Field, Value]]
+
+
+class Writer(Protocol):
+    """Values are of the field's own type, with decimals as Decimal; `key` is in primary-key order.
+
+    With `triggers`, fields are validated in the order given and the table's triggers run. Without, values are only
+    checked against the field's type and length. A refusal is a DataError.
+    """
+
+    def insert(self, table: Table, values: Assignments, *, triggers: bool) -> tuple[Value, ...]:
+        """Returns the new row's key, which a trigger may have chosen."""
+
+    def update(self, table: Table, key: Sequence[Value], values: Assignments, *, triggers: bool) -> None:
+        """A new value for a key field renames the row."""
+
+    def delete(self, table: Table, key: Sequence[Value], *, triggers: bool) -> None: ...

@@ -1,0 +1,1 @@
+"""The ToolBox Agent and the SQL Agent."""

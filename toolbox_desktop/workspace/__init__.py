@@ -1,0 +1,1 @@
+"""The home folder, saved work and the worker process."""
