@@ -1,4 +1,4 @@
-"""The one write path. The interpreter implements it, so SQL, the grid and tools validate and run triggers as AL does."""
+"""The one write path. The interpreter implements it, so SQL, the grid and tools run triggers as AL does."""
 
 from collections.abc import Sequence
 from typing import Protocol, TypeAlias

@@ -24,7 +24,8 @@ _multiply = EXACT.multiply
 
 def pack(value: Decimal | int) -> Packed:
     numerator, denominator = value.as_integer_ratio()
-    if UNIT % denominator == 0 and abs(count := numerator * (UNIT // denominator)) <= MAX_PACKED:
+    count: int = numerator * (UNIT // denominator)
+    if UNIT % denominator == 0 and abs(count) <= MAX_PACKED:
         return count
     return f"{numerator}.0" if denominator == 1 else plain(Decimal(value))
 
