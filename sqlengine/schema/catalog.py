@@ -31,6 +31,10 @@ class Catalog(ABC):
         """None for an object that was installed without its code."""
 
     @abstractmethod
+    def definition(self, info: ObjectInfo) -> str:
+        """What was installed as `AppObject.definition`."""
+
+    @abstractmethod
     def tagged(self, tag: str) -> Sequence[ObjectInfo]:
         """The objects whose source carries this tag."""
 

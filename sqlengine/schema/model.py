@@ -204,3 +204,12 @@ class App:
     publisher: str = ""
     version: str = ""
     id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class AppObject:
+    """One object as its app brings it."""
+
+    info: ObjectInfo
+    source: Source | None = None
+    definition: str = ""  # the installer's own record of it, from which it merges tables and enums again later

@@ -1,0 +1,294 @@
+"""One company: its catalog, its rows, and the only ways to change them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from datetime import date
+from pathlib import Path
+from typing import Self
+
+import apsw
+
+from sqlengine.errors import CompanyError, DataError, did_you_mean
+from sqlengine.schema.catalog import Catalog
+from sqlengine.schema.model import ROW_VERSION, App, AppObject, Enum, ObjectInfo, Table
+from sqlengine.storage import file, layout, migration
+from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage.flowfields import FlowFields
+from sqlengine.storage.history import History
+from sqlengine.storage.physical import PhysicalTable
+from sqlengine.storage.rows import TableRows
+from sqlengine.storage.settings import Settings
+from sqlengine.storage.state import State
+from sqlengine.storage.temporary import TemporaryTables
+from sqlengine.storage.transactions import Mode, Run, Transactions
+from sqlengine.values import dates
+from sqlengine.values.region import Region, region
+from sqlengine.values.types import Kind, Value
+
+SUFFIX = ".company"
+
+
+class StaleError(CompanyError):
+    """The company has changed since a change set was rehearsed."""
+
+
+class Company:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path = path
+        self.name = path.stem
+        self.opened_read_only = read_only or file.read_settings(path).read_only
+        self.database = file.connect(path, read_only=self.opened_read_only)
+        self.history = History(self.database)
+        self.flow_fields = FlowFields(
+            self.database, lambda name: self.physical(self.catalog.table(name)), lambda: self.region
+        )
+        self._state = State(self.database)
+        self._transactions = Transactions(self._state, self.history, self.opened_read_only)
+        self._temporary = TemporaryTables(self.flow_fields)
+        self._rows: dict[int, TableRows] = {}
+        self._others: dict[Path, Company] = {}
+
+    @classmethod
+    def create(cls, path: Path) -> Self:
+        """A company with nothing installed."""
+        file.create(path)
+        return cls(path)
+
+    def close(self) -> None:
+        for other in self._others.values():
+            other.close()
+        self.database.connection.close(True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def catalog(self) -> Catalog:
+        """A new object after each installation."""
+        return self._state.catalog
+
+    @property
+    def settings(self) -> Settings:
+        return self._state.settings
+
+    @property
+    def region(self) -> Region:
+        return region(self.settings.region)
+
+    @property
+    def work_date(self) -> int:
+        return self.settings.work_date or dates.from_date(date.today())
+
+    @property
+    def revision(self) -> int:
+        return self._state.revision
+
+    @property
+    def is_read_only(self) -> bool:
+        return self._transactions.is_read_only
+
+    def configure(self, settings: Settings) -> None:
+        """Outside a run."""
+        region(settings.region)
+        file.save_settings(self.path, settings)
+        self._state.refresh()
+
+    def names(self) -> list[str]:
+        """Of the companies in the same folder, this one included."""
+        return company_names(self.path.parent)
+
+    def other(self, name: str) -> "Company":
+        """A company in the same folder, for reading."""
+        path = company_path(self.path.parent, name)
+        if path == self.path:
+            return self
+        if path not in self._others:
+            other = self._others[path] = Company(path, read_only=True)
+            other._transactions.hold_snapshot()
+        return self._others[path]
+
+    def physical(self, table: Table) -> PhysicalTable:
+        return self._state.physical(table)
+
+    def rows(self, table: Table) -> TableRows:
+        physical = self._state.physical(table)
+        rows = self._rows.get(table.id)
+        if rows is None or rows.physical is not physical:
+            rows = TableRows(physical, self.flow_fields, self._transactions.open_for_writing, self._state.stamps)
+            self._rows[table.id] = rows
+        return rows
+
+    def temporary_rows(self, table: Table) -> TableRows:
+        """A new, empty set of rows, which lasts as long as the object is held."""
+        return self._temporary.lend(table)
+
+    @contextmanager
+    def run(self, label: str, *, rehearse: bool = False) -> Iterator[Run]:
+        """Commits at its end; an exception rolls back to the last `commit`. A rehearsal is rolled back whole."""
+        try:
+            with self._transactions.running(label, Mode.REHEARSE if rehearse else Mode.RECORD) as run:
+                yield run
+        finally:
+            while self._others:
+                self._others.popitem()[1].close()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """A current and unchanging view of the company. Inside a run it is that run's."""
+        if self._transactions.run:
+            yield
+        else:
+            with self._transactions.running("a read", Mode.READ):
+                yield
+
+    def seeding(self) -> AbstractContextManager[Run]:
+        """A run for filling a new company: it leaves no history, and builds indexes and sums at its end."""
+        return self._transactions.running("its first filling", Mode.SEED)
+
+    def lock(self) -> None:
+        """Waits for the write lock, so that what is read next stays true until the commit."""
+        self._transactions.lock()
+
+    def commit(self) -> None:
+        self._transactions.commit()
+
+    def rollback(self) -> None:
+        self._transactions.rollback()
+
+    @property
+    def has_uncommitted_writes(self) -> bool:
+        return self._transactions.has_uncommitted_writes
+
+    @property
+    def last_row_version(self) -> int:
+        return self._state.stamps.row_version
+
+    @property
+    def committed_row_version(self) -> int:
+        """Rows with a higher version were written by the open transaction."""
+        return self._transactions.committed_row_version
+
+    def note_trigger(self, name: str) -> None:
+        """Names a trigger that ran, for the change set."""
+        if run := self._transactions.run:
+            run.triggers[name] = None
+
+    def interrupt(self) -> None:
+        """From any thread: ends the statement that SQLite is working on with KeyboardInterrupt."""
+        self.database.connection.interrupt()
+
+    def apply(self, change_set: ChangeSet) -> int | None:
+        """Commits exactly what was rehearsed, and gives its number in the history."""
+        with self.run(change_set.label) as run:
+            self.lock()
+            if self.revision != change_set.revision:
+                raise StaleError(f"{self.name} has changed since the rehearsal, so nothing was applied.")
+            run.triggers = dict.fromkeys(change_set.triggers)
+            self._apply(change_set)
+        return run.entry
+
+    def undo(self, expected: int | None = None) -> ChangeSet:
+        """Reverts the newest change set that still stands, provided that it is the `expected` one, and gives it."""
+        with self._transactions.running("an undo", Mode.UNRECORDED):
+            self.lock()
+            entry = self.history.next_to_undo()
+            if expected not in (None, entry):
+                raise CompanyError(f"Change set {expected} cannot be undone now: the newest that stands is {entry}.")
+            change_set = self.history.change_set(entry)
+            self._apply(ChangeSet("", apsw.Changeset.invert(change_set.data), change_set.tables))
+            self.history.mark_undone(entry)
+        return change_set
+
+    def _apply(self, change_set: ChangeSet) -> None:
+        for table in change_set.tables:
+            # SQLite would skip such a table in silence.
+            current = self.catalog.find_table(table.id)
+            if current is None or layout.create_table(current, "t") != layout.create_table(table, "t"):
+                raise CompanyError(f"The table {table.name} is not as it was when the change was made.")
+            rows = self.rows(current)
+            rows.lock()
+            rows.physical.version += 2
+        self._account_for(change_set)
+        with self.database.translating():
+            try:
+                apsw.Changeset.apply(change_set.data, self.database.connection)
+            except (apsw.AbortError, apsw.ConstraintError):
+                raise CompanyError("The rows are no longer as the change set left them. Nothing was changed.") from None
+
+    def _account_for(self, change_set: ChangeSet) -> None:
+        """Raises bounds and counters for the values that a change set is about to store."""
+        tracked = {
+            table.id: [
+                (slot, field)
+                for slot, field in enumerate(table.stored)
+                if field.type.kind is Kind.DECIMAL or field.auto_increment or field == ROW_VERSION
+            ]
+            for table in change_set.tables
+        }
+        values: defaultdict[tuple[int, int], set[Value]] = defaultdict(set)
+        for table, change in change_set.changes():
+            if new := change.new:
+                self.physical(table).count_inserts(change.op == "INSERT")
+                for slot, _ in tracked[table.id]:
+                    values[table.id, slot].add(new[slot])
+        stamps = self._state.stamps
+        for table in change_set.tables:
+            for slot, field in tracked[table.id]:
+                stored = values[table.id, slot] - {apsw.no_change}
+                self.physical(table).admit_all(field, stored)
+                if field == ROW_VERSION:
+                    stamps.row_version = max(stamps.row_version, max(stored, default=0))
+
+    def install(
+        self,
+        app: App,
+        objects: Iterable[AppObject],
+        tables: Iterable[Table],
+        enums: Iterable[Enum],
+        superseded: Iterable[ObjectInfo] = (),
+    ) -> None:
+        """Replaces the app's objects, removes other apps' `superseded` ones and migrates the rows: all or nothing.
+
+        `tables` and `enums` are the merged definitions that may have changed. One whose object is gone is dropped.
+        """
+        with self._transactions.running("an installation", Mode.UNRECORDED):
+            self.lock()
+            catalog = self._state.catalog
+            catalog.replace_app(app, objects, superseded)
+            for table in tables:
+                if old := catalog.stored_table(table.id):
+                    migration.migrate_table(self._detached(old), table)
+                else:
+                    self.database.query(layout.create_table(table, layout.table_name(table)))
+                catalog.define(table)
+            for enum in enums:
+                catalog.define(enum)
+            for table in catalog.orphaned_tables():
+                migration.drop_table(self._detached(table))
+            if self.history.entries():
+                self.history.begin(f"Install {app.name}", "install")
+            self.database.query("UPDATE company SET installs = installs + 1")
+        self._state.reload()
+
+    def _detached(self, table: Table) -> PhysicalTable:
+        """One that is not remembered, since a migration may yet be refused."""
+        physical = PhysicalTable(self.database, table, layout.table_name(table))
+        physical.reload()
+        return physical
+
+
+def company_names(folder: Path) -> list[str]:
+    return sorted((path.stem for path in folder.glob(f"*{SUFFIX}")), key=str.casefold)
+
+
+def company_path(folder: Path, name: str) -> Path:
+    """Of an existing company, named in any case."""
+    names = company_names(folder)
+    for found in names:
+        if found.casefold() == name.casefold():
+            return folder / f"{found}{SUFFIX}"
+    raise DataError(f"The company {name} does not exist{did_you_mean(name, names)}")

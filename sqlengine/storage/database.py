@@ -1,0 +1,100 @@
+"""One SQLite connection, with its failures translated into ours."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import apsw
+
+from sqlengine.errors import CompanyError, DataError
+from sqlengine.storage import functions
+from sqlengine.values.types import Value
+
+Row: TypeAlias = tuple[Value, ...]
+Bindings: TypeAlias = Sequence[Value] | Mapping[str, Value]
+
+LOCK_WAIT_SECONDS = 30
+FAILURES = (apsw.Error, UnicodeEncodeError, OverflowError)
+_MAX_PLANS = 4096
+
+_CAUSES: dict[type[Exception], str] = {
+    apsw.BusyError: "is being changed by another ToolBox window or command. Try again when that has finished",
+    apsw.FullError: "cannot be written, because the disk is full. Nothing was changed",
+    apsw.ReadOnlyError: "cannot be changed, because its file is read-only",
+    apsw.CantOpenError: "cannot be opened. Check that its file exists and that you may read it",
+    apsw.CorruptError: "has a damaged file. Restore it from a copy",
+    apsw.NotADBError: "has a damaged file, or one that is no company file. Restore it from a copy",
+    apsw.IOError: "cannot be read or written, because the disk reported an error or is full",
+    apsw.TooBigError: "cannot hold a value or a change of over 1 GB. Make the change in smaller parts",
+}
+
+
+class DuplicateError(DataError):
+    """A write would give two rows the same primary or unique key."""
+
+
+class Database:
+    def __init__(self, path: Path | None, *, read_only: bool = False, create: bool = False) -> None:
+        """Without a path, the database lives in memory."""
+        self.name = path.stem if path else "temporary"
+        self.plans: dict[Hashable, Any] = {}  # SQL that is only right while bounds and maintained sums stay as they are
+        flags = apsw.SQLITE_OPEN_READONLY if read_only else apsw.SQLITE_OPEN_READWRITE
+        with self.translating():
+            self.connection = apsw.Connection(
+                str(path or ":memory:"), flags | (apsw.SQLITE_OPEN_CREATE if create else 0), statementcachesize=512
+            )
+        self.connection.set_busy_timeout(LOCK_WAIT_SECONDS * 1000)
+        for name, function in (functions.PURE | functions.IMPURE).items():
+            self.connection.create_scalar_function(name, function, deterministic=name in functions.PURE)
+        self.query("PRAGMA cache_size = -65536; PRAGMA analysis_limit = 2000")
+
+    def query(self, sql: str, bindings: Bindings = ()) -> list[Row]:
+        try:
+            return self.connection.execute(sql, bindings).fetchall()
+        except FAILURES as error:
+            raise self.translated(error) from None
+
+    def value(self, sql: str, bindings: Bindings = ()) -> Value:
+        """The first column of the first row, or None."""
+        rows = self.query(sql, bindings)
+        return rows[0][0] if rows else None
+
+    def stream(self, sql: str, bindings: Bindings = ()) -> Iterator[Row]:
+        """Rows as they are found. Finish or close the iterator before the transaction ends."""
+        cursor = self.connection.cursor()
+        try:
+            with self.translating():
+                yield from cursor.execute(sql, bindings)
+        finally:
+            cursor.close(True)
+
+    def execute_many(self, sql: str, rows: Iterable[Bindings]) -> None:
+        with self.translating():
+            self.connection.executemany(sql, rows)
+
+    def remember(self, key: Hashable, plan: Any) -> Any:
+        if len(self.plans) >= _MAX_PLANS:
+            self.plans.clear()
+        self.plans[key] = plan
+        return plan
+
+    @contextmanager
+    def translating(self) -> Iterator[None]:
+        try:
+            yield
+        except FAILURES as error:
+            raise self.translated(error) from None
+
+    def translated(self, error: Exception) -> BaseException:
+        if isinstance(error, apsw.InterruptError):
+            return KeyboardInterrupt()
+        if isinstance(error, apsw.ConstraintError) and "UNIQUE" in str(error):
+            return DuplicateError("A record with the same key already exists.")
+        if isinstance(error, UnicodeEncodeError):
+            return DataError("The text holds half of a character (a lone surrogate), which cannot be stored.")
+        if isinstance(error, OverflowError) or "integer overflow" in str(error):
+            return DataError("Arithmetic operation resulted in an overflow.")
+        if cause := _CAUSES.get(type(error)):
+            return CompanyError(f"The company {self.name} {cause}.")
+        return CompanyError(f"The database refused the request: {error}")

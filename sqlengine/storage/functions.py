@@ -1,0 +1,49 @@
+"""Python functions that SQL calls where SQLite alone would be inexact. Each gives NULL for NULL."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from functools import reduce
+from typing import Any
+
+from sqlengine.values.collation import text_key
+from sqlengine.values.decimals import EXACT, SCALE, Packed, divide, pack, sort_key, unpack
+from sqlengine.values.types import Value, upper
+
+
+def key_of_text(text: str | None) -> bytes | None:
+    """Trailing blanks do not count, as in Business Central's database."""
+    return None if text is None else text_key(text.rstrip(" "))
+
+
+def _exact(operation: Callable[[Decimal, Decimal], Decimal]) -> Callable[..., Packed | None]:
+    def apply(left: Packed | None, right: Packed | None) -> Packed | None:
+        return None if left is None or right is None else pack(operation(unpack(left), unpack(right)))
+
+    return apply
+
+
+def _total(high: int | None, low: int | None, texts: str | None) -> Packed | None:
+    """Joins the three partial sums of `operands.sum_of`."""
+    if high is None and texts is None:
+        return None
+    total = Decimal(((high or 0) << 32) + (low or 0)).scaleb(-SCALE, EXACT)
+    return pack(reduce(EXACT.add, map(Decimal, texts.split(",") if texts else ()), total))
+
+
+def _call(function: Callable[..., Value], *arguments: Value) -> Value:
+    """Calls a function that was bound as a parameter. SQL text cannot forge one."""
+    return function(*arguments)
+
+
+PURE: dict[str, Callable[..., Any]] = {
+    "text_key": key_of_text,
+    "text_upper": lambda text: None if text is None else upper(text),
+    "dec_key": lambda packed: None if packed is None else sort_key(packed),
+    "dec_of_int": lambda number: None if number is None else pack(number),
+    "dec_add": _exact(EXACT.add),
+    "dec_sub": _exact(EXACT.subtract),
+    "dec_mul": _exact(EXACT.multiply),
+    "dec_div": _exact(divide),
+    "dec_total": _total,
+}
+IMPURE: dict[str, Callable[..., Any]] = {"call": _call}

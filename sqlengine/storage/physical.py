@@ -1,0 +1,119 @@
+"""A table as it lies in a database: its columns, what is known of their values, and what is derived from them."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from math import gcd
+
+from sqlengine.errors import DataError
+from sqlengine.schema.model import Field, Table
+from sqlengine.storage import layout
+from sqlengine.storage.database import Database
+from sqlengine.storage.operands import Operand, sum_of
+from sqlengine.storage.rollups import Rollup, create_rollup, rollups_of
+from sqlengine.storage.statistics import Statistics
+from sqlengine.values.decimals import MAX_STORED, Packed, unpack
+from sqlengine.values.types import Kind, Value
+
+
+class PhysicalTable:
+    """Indexes and maintained sums are built at the first write, so a thousand empty tables cost nothing to open."""
+
+    def __init__(self, database: Database, table: Table, name: str) -> None:
+        self.database = database
+        self.table = table
+        self.name = name
+        self.statistics = Statistics()
+        self.has_derived = False
+        self.writable = False  # the transaction is ready to take writes to this table
+        self.version = 0  # rises whenever its rows may have changed
+
+    @cached_property
+    def _indexed(self) -> frozenset[int]:
+        return frozenset(self.table.field(key.fields[0]).id for key in self.table.keys) | {
+            field.id for field in self.table.primary_key
+        }
+
+    @cached_property
+    def _rollups(self) -> tuple[Rollup, ...]:
+        return rollups_of(self.table)
+
+    @property
+    def most_rows(self) -> int:
+        """No fewer than it holds. A power of two, so that plans made with it last."""
+        return 1 << self.statistics.inserts.bit_length()
+
+    def column(self, field: Field, alias: str) -> Operand:
+        """A stored field of this table, or of one of its rollups."""
+        sql = f"{alias}.{layout.column_name(field)}"
+        if field.type.kind is Kind.DECIMAL:
+            return Operand(sql, field.type, self.statistics.bounds[field.id])
+        return Operand(sql, field.type, indexed=field.id in self._indexed)
+
+    def total(self, field: Field, alias: str) -> Operand:
+        """The sum of a stored field, over this table or one of its rollups."""
+        return sum_of(self.column(field, alias), self.most_rows)
+
+    def rollup(self, used: Collection[Field], summed: Collection[Field]) -> Rollup | None:
+        """The smallest maintained sums that can be filtered and grouped by `used`."""
+        for rollup in self._rollups if self.has_derived else ():
+            if all(field in rollup.groups for field in used) and all(field in rollup.sums for field in summed):
+                return rollup
+        return None
+
+    def count_inserts(self, count: int) -> None:
+        before = self.statistics.inserts
+        self.statistics.inserts += count
+        if (before + count).bit_length() != before.bit_length():
+            self.database.plans.clear()
+
+    def admit(self, field: Field, packed: Packed) -> None:
+        """Widens a Decimal field's bounds for a value that is about to be stored."""
+        if isinstance(packed, str) and unpack(packed).copy_abs() > MAX_STORED:
+            raise DataError(f"The value {packed} is outside of the permitted range of {field.label}.")
+        bounds = self.statistics.bounds[field.id]
+        if not bounds.covers(packed):
+            self.statistics.bounds[field.id] = bounds.including(packed)
+            self.database.plans.clear()
+
+    def admit_all(self, field: Field, values: Iterable[Value]) -> None:
+        """Accounts for many values of any field."""
+        if field.auto_increment:
+            self.statistics.last_number = max(self.statistics.last_number, max(values, default=0))
+        elif field.type.kind is Kind.DECIMAL:
+            distinct = set(values)
+            texts = {value for value in distinct if isinstance(value, str)}
+            numbers = distinct - texts
+            # The common divisor needs as many places as any of them.
+            for value in (*texts, min(numbers, default=0), max(numbers, default=0), gcd(*numbers)):
+                self.admit(field, value)
+
+    def build_derived(self) -> None:
+        statements = layout.create_indexes(self.table, self.name, temporary=False)
+        for rollup in self._rollups:
+            statements += create_rollup(rollup, self.name, [self.total(f, self.name).sql for f in rollup.sums])
+        self._change_derived(statements, True)
+
+    def drop_derived(self) -> None:
+        derived = self.database.query(
+            "SELECT type, name FROM sqlite_schema WHERE name GLOB ? ORDER BY type = 'table'", [f"{self.name}_*"]
+        )
+        self._change_derived([f"DROP {kind} {name}" for kind, name in derived], False)
+
+    def _change_derived(self, statements: Sequence[str], exists: bool) -> None:
+        self.database.query(";".join(statements))
+        self.has_derived = exists
+        self.database.plans.clear()
+
+    def reload(self) -> None:
+        """After a rollback, or a commit by another process."""
+        found = self.database.query("SELECT figures, has_derived FROM statistics WHERE name = ?", [self.name])
+        self.has_derived = bool(found and found[0][1])
+        if found:
+            self.statistics.merge(found[0][0])
+        self.writable = False
+        self.version += 1
+        self.database.plans.clear()
+
+    def save(self) -> None:
+        figures = [self.name, self.statistics.dump(), self.has_derived]
+        self.database.query("INSERT OR REPLACE INTO statistics VALUES (?, ?, ?)", figures)

@@ -1,0 +1,182 @@
+"""Reading the rows of one table."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+import apsw
+
+from sqlengine.filters.predicates import AllOf, Compare, Predicate
+from sqlengine.schema.model import Field, FieldClass
+from sqlengine.storage import layout
+from sqlengine.storage.database import FAILURES, Row
+from sqlengine.storage.flowfields import FlowFields, FlowFilters
+from sqlengine.storage.operands import Operand, Parameters, compare, joined, matches, sum_of
+from sqlengine.storage.physical import PhysicalTable
+from sqlengine.storage.rollups import COUNT
+from sqlengine.storage.view import ALL_ROWS, View
+from sqlengine.values.types import Kind, Value
+
+Columns = tuple[int | None, ...] | None  # field ids, FlowFields too; None gives a NULL; no tuple gives `Table.stored`
+
+
+class TableReader:
+    """Values are as a row holds them, and keys are in primary-key order."""
+
+    def __init__(self, physical: PhysicalTable, flow_fields: FlowFields) -> None:
+        self.table = physical.table
+        self.physical = physical
+        self._database = physical.database
+        self.flow_fields = flow_fields
+
+    @property
+    def version(self) -> int:
+        """Rises by one with each row written, and whenever else the rows may have changed."""
+        return self.physical.version
+
+    @cached_property
+    def _by_key(self) -> str:
+        terms = (
+            f"text_key(f{field.id}) = text_key(?)" if field.type.kind is Kind.TEXT else f"f{field.id} = ?"
+            for field in self.table.primary_key
+        )
+        return " AND ".join(terms)
+
+    @cached_property
+    def _get(self) -> str:
+        return f"SELECT * FROM {self.physical.name} WHERE {self._by_key}"
+
+    def get(self, key: Sequence[Value], columns: Columns = None) -> Row | None:
+        """`columns` here takes stored fields only."""
+        sql = self._get if columns is None else self._get_columns(columns)
+        try:
+            rows: list[Row] = self._database.connection.execute(sql, key).fetchall()
+        except FAILURES as error:
+            raise self._database.translated(error) from None
+        return rows[0] if rows else None
+
+    def _get_columns(self, columns: tuple[int | None, ...]) -> str:
+        key = (self.physical.name, columns)
+        sql: str = self._database.plans.get(key) or self._database.remember(
+            key,
+            f"SELECT {ViewStatement(self, ALL_ROWS).columns(columns)} FROM {self.physical.name} t WHERE {self._by_key}",
+        )
+        return sql
+
+    def select(
+        self,
+        view: View = ALL_ROWS,
+        limit: int = -1,
+        *,
+        after: Sequence[Value] | None = None,
+        inclusive: bool = False,
+        columns: Columns = None,
+        offset: int = 0,
+    ) -> list[Row]:
+        """Up to `limit` rows in the view's order.
+
+        `after` is a row, stored or not, with a value in the slot of each field of the order and the primary key.
+        """
+        if after is None:
+            return ViewStatement(self, view).rows(columns, (), limit, offset)
+        rows: list[Row] = []
+        for seek in self._seeks(view, after, inclusive):
+            rows += ViewStatement(self, view).rows(columns, seek, limit - len(rows), 0)
+            if len(rows) == limit:
+                break
+        return rows
+
+    def order_of(self, view: View) -> list[tuple[Field, bool]]:
+        """The fields that sort a view, each with whether it descends."""
+        order: dict[int, bool] = {}
+        for field_id, descending in (*view.order, *((field.id, False) for field in self.table.primary_key)):
+            order.setdefault(field_id, descending != view.reverse)
+        return [(self.table.field(field_id), descending) for field_id, descending in order.items()]
+
+    def _seeks(self, view: View, row: Sequence[Value], inclusive: bool) -> Iterator[list[tuple[Field, str, Value]]]:
+        """What follows (a, b, c) as three index seeks: a = and b = and c >, then a = and b >, then a >."""
+        order = [(field, descending, row[self.table.slots[field.id]]) for field, descending in self.order_of(view)]
+        for level in reversed(range(len(order))):
+            field, descending, value = order[level]
+            or_equal = inclusive and level == len(order) - 1
+            if or_equal or (field.id, Compare("=", value)) not in view.filters:
+                operator = ("<" if descending else ">") + ("=" if or_equal else "")
+                yield [*((same, "=", value) for same, _, value in order[:level]), (field, operator, value)]
+
+    def count(self, view: View = ALL_ROWS) -> int:
+        count: int = ViewStatement(self, view).totals([])[0]
+        return count
+
+    def exists(self, view: View = ALL_ROWS) -> bool:
+        statement = ViewStatement(self, view)
+        return bool(statement.run(f"SELECT 1 FROM {self.physical.name} t WHERE {statement.where()} LIMIT 1"))
+
+    def sums(self, view: View, fields: Sequence[Field]) -> Row:
+        return ViewStatement(self, view).totals(fields)[1:]
+
+    def calculate(self, field: Field, row: Sequence[Value], flow_filters: FlowFilters = ()) -> Value:
+        """A FlowField's value for a row, which need not be stored."""
+        return self.flow_fields.calculate(self.table, field, row, flow_filters)
+
+
+class ViewStatement:
+    """One SELECT on a view, while it is being put together."""
+
+    def __init__(self, reader: TableReader, view: View) -> None:
+        self._reader = reader
+        self._view = view
+        self._parameters = Parameters()
+        self._filters = []
+        flow_filters: dict[int, Predicate] = {}
+        for field_id, predicate in view.filters:
+            field = reader.table.field(field_id)
+            if field.field_class is not FieldClass.FLOW_FILTER:
+                self._filters.append((field, predicate))
+            elif flow_filters.setdefault(field_id, predicate) is not predicate:
+                flow_filters[field_id] = AllOf((flow_filters[field_id], predicate))
+        self._flow_filters = tuple(flow_filters.items())
+
+    def _operand(self, field: Field) -> Operand:
+        reader = self._reader
+        return reader.flow_fields.operand(reader.physical, field, "t", self._parameters.bind, self._flow_filters)
+
+    def columns(self, columns: Columns) -> str:
+        if columns is None:
+            return "*"
+        fields = [None if id is None else self._reader.table.field(id) for id in columns]
+        return ", ".join(
+            "NULL" if field is None else layout.column_name(field) if field.is_stored else self._operand(field).sql
+            for field in fields
+        )
+
+    def where(self, seek: Collection[tuple[Field, str, Value]] = ()) -> str:
+        table, view, bind = self._reader.table, self._view, self._parameters.bind
+        # The seek comes first: of two bounds on one column, SQLite gives the index the first.
+        terms = [compare(self._operand(field), operator, value, bind) for field, operator, value in seek]
+        terms += [matches(self._operand(field), predicate, bind) for field, predicate in self._filters]
+        if view.any_of:
+            terms.append(joined("OR", [matches(self._operand(table.field(id)), p, bind) for id, p in view.any_of]))
+        if (keys := view.keys) is not None:
+            is_wanted = bind(apsw.pyobject(lambda *key: key in keys))
+            terms.append(f"call({is_wanted}, {layout.column_list(table.primary_key)})")
+        return joined("AND", terms)
+
+    def rows(self, columns: Columns, seek: Collection[tuple[Field, str, Value]], limit: int, offset: int) -> list[Row]:
+        order = self._reader.order_of(self._view)[max(len(seek) - 1, 0) :]
+        order_by = ", ".join(self._operand(field).ordered + " DESC" * descending for field, descending in order)
+        sql = f"SELECT {self.columns(columns)} FROM {self._reader.physical.name} t WHERE {self.where(seek)}"
+        # Without the plus signs, SQLite would plan the statement again at each run.
+        bind = self._parameters.bind
+        return self.run(f"{sql} ORDER BY {order_by} LIMIT +{bind(limit)} OFFSET +{bind(offset)}")
+
+    def totals(self, fields: Sequence[Field]) -> Row:
+        """The count, then the sum of each field."""
+        physical, view = self._reader.physical, self._view
+        plain = view.keys is None and not view.any_of
+        rollup = physical.rollup([field for field, _ in self._filters], fields) if plain else None
+        totals = [f"sum({COUNT})" if rollup else "count(*)"]
+        totals += [sum_of(self._operand(field), physical.most_rows).sql for field in fields]
+        columns = ", ".join(f"coalesce({total}, 0)" for total in totals)
+        return self.run(f"SELECT {columns} FROM {rollup.name if rollup else physical.name} t WHERE {self.where()}")[0]
+
+    def run(self, sql: str) -> list[Row]:
+        return self._reader.physical.database.query(sql, self._parameters)

@@ -1,0 +1,226 @@
+"""Runs as transactions: the write lock, change capture, commit, rollback and rehearsal."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import apsw
+
+from sqlengine.errors import CompanyError, DataError
+from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage.history import History
+from sqlengine.storage.physical import PhysicalTable
+from sqlengine.storage.state import State
+
+
+class Mode(Enum):
+    READ = auto()
+    RECORD = auto()  # commits enter the history
+    REHEARSE = auto()  # nothing commits
+    UNRECORDED = auto()  # undoing and installing, which keep the history themselves
+    SEED = auto()  # filling a new company: unrecorded, with indexes and sums built at the end
+
+
+@dataclass
+class Run:
+    label: str
+    mode: Mode
+    revision: int
+    triggers: dict[str, None] = field(default_factory=dict)
+    entry: int | None = None  # in the history, once it has committed a change
+    rehearsed: ChangeSet | None = None  # what a rehearsal that succeeded would change, if anything
+
+
+class Transactions:
+    """A run reads a snapshot and takes the write lock at its first write, so readers neither wait nor block."""
+
+    def __init__(self, state: State, history: History, read_only: bool) -> None:
+        self._state = state
+        self._database = state.database
+        self._history = history
+        self._read_only = read_only
+        self.run: Run | None = None
+        self.has_uncommitted_writes = False
+        self._row_version = 0  # the last one before the open transaction's own
+        self._locked = False
+        self._session: apsw.Session | None = None
+        self._written: dict[str, PhysicalTable] = {}  # in this run; their statistics are saved with each commit
+
+    @property
+    def is_read_only(self) -> bool:
+        return self._read_only or self._state.settings.read_only
+
+    @property
+    def committed_row_version(self) -> int:
+        return self._row_version if self.has_uncommitted_writes else self._state.stamps.row_version
+
+    def hold_snapshot(self) -> None:
+        """Until the connection closes."""
+        self._begin("BEGIN")
+
+    @contextmanager
+    def running(self, label: str, mode: Mode) -> Iterator[Run]:
+        if self.run:
+            raise CompanyError(f"The company {self._database.name} is already running {self.run.label}.")
+        run = self.run = Run(label, mode, 0)
+        try:
+            self._begin("BEGIN")
+            run.revision = self._state.revision
+            yield run
+            self._finish(run)
+        except BaseException:
+            self._abandon(run)
+            raise
+        finally:
+            self._end()
+            self._written.clear()
+            self.run = None
+
+    def _begin(self, statement: str) -> None:
+        self._database.query(statement)
+        self._state.refresh()
+
+    def lock(self) -> None:
+        if self._locked:
+            return
+        run = self._current()
+        self._refuse_if_read_only(run)
+        installs = self._state.installs
+        self._database.query("COMMIT")
+        try:
+            self._begin("BEGIN IMMEDIATE")
+        except CompanyError:
+            self._begin("BEGIN")
+            raise
+        self._refuse_if_read_only(run)
+        if self._state.installs != installs:
+            raise CompanyError(f"An app was installed in {self._database.name} meanwhile. Run this again.")
+        self._locked = True
+        if run.mode in (Mode.RECORD, Mode.REHEARSE):
+            self._session = apsw.Session(self._database.connection, "main")
+        if run.mode is Mode.REHEARSE:
+            self._database.query("SAVEPOINT committed")
+
+    def _refuse_if_read_only(self, run: Run) -> None:
+        if self.is_read_only or run.mode is Mode.READ:
+            raise DataError(f"The company {self._database.name} is open as ReadOnly, so its data cannot be changed.")
+
+    def open_for_writing(self, physical: PhysicalTable) -> None:
+        self.lock()
+        self._written[physical.name] = physical
+        if self._session:
+            self._session.attach(physical.name)
+        if self._current().mode is Mode.SEED:
+            physical.drop_derived()
+        elif not physical.has_derived:
+            physical.build_derived()
+        self._row_version = self.committed_row_version
+        physical.writable = self.has_uncommitted_writes = True
+
+    def commit(self) -> None:
+        run = self._current()
+        if not self._locked:
+            return
+        if run.mode is Mode.REHEARSE:
+            self._save_statistics()
+            self._database.query("RELEASE committed; SAVEPOINT committed")
+            self._close_writes()
+        else:
+            self._commit(run)
+            self._begin("BEGIN")
+
+    def rollback(self) -> None:
+        """Back to the last commit."""
+        run = self._current()
+        if not self._locked:
+            return
+        if run.mode is Mode.REHEARSE:
+            self._database.query("ROLLBACK TO committed")
+            self._close_writes()
+        else:
+            self._end()
+            self._database.query("BEGIN")
+        self._state.reload()
+
+    def _current(self) -> Run:
+        if self.run is None:
+            raise CompanyError("A company can only be changed inside a run.")
+        return self.run
+
+    def _finish(self, run: Run) -> None:
+        if run.mode is Mode.REHEARSE and self._locked:
+            run.rehearsed = self._captured(run)
+            self._abandon(run)
+        elif self._locked:
+            self._commit(run)
+        else:
+            self._keep_counters()
+
+    def _commit(self, run: Run) -> None:
+        if run.mode is Mode.SEED:
+            for physical in self._written.values():
+                if not physical.has_derived:
+                    physical.build_derived()
+            self._database.query("ANALYZE")
+        entry, part = run.entry, self._captured(run)
+        if part:
+            if entry is None or not self._history.is_newest(entry):
+                entry = self._history.begin(run.label)
+            self._history.extend(entry, part)
+            if entry != run.entry:
+                self._history.trim()
+        changed = bool(part) or run.mode is not Mode.RECORD
+        self._save_statistics()
+        self._database.query("UPDATE company SET revision = revision + ?; COMMIT", [changed])
+        run.entry = entry
+        self._state.revision += changed
+        self._end()
+        self._written.clear()
+
+    def _captured(self, run: Run) -> ChangeSet | None:
+        with self._database.translating():
+            data = self._session.changeset() if self._session else b""
+        tables = tuple(physical.table for physical in self._written.values())
+        return ChangeSet(run.label, data, tables, tuple(run.triggers), run.revision) if data else None
+
+    def _save_statistics(self) -> None:
+        for physical in self._written.values():
+            physical.save()
+        self._database.query("UPDATE company SET row_version = ?", [self._state.stamps.row_version])
+
+    def _abandon(self, run: Run) -> None:
+        was_locked = self._locked
+        self._end()
+        if run.mode is Mode.REHEARSE and was_locked:
+            self._state.forget_rehearsal()
+        elif was_locked or self._written:
+            self._state.reload()
+            if run.mode is Mode.RECORD:
+                self._keep_counters()
+
+    def _keep_counters(self) -> None:
+        """Numbers that a rolled-back write took are not handed out again, unless they cannot be saved."""
+        if any(physical.statistics.last_number for physical in self._written.values()):
+            self._end()
+            with suppress(CompanyError):
+                self._begin("BEGIN IMMEDIATE")
+                self._save_statistics()
+                self._database.query("COMMIT")
+
+    def _close_writes(self) -> None:
+        self.has_uncommitted_writes = False
+        for physical in self._written.values():
+            physical.writable = False
+
+    def _end(self) -> None:
+        """Leaves whatever transaction is open."""
+        self._close_writes()
+        self._locked = False
+        if self._session:
+            self._session.close()
+            self._session = None
+        if self._database.connection.in_transaction:
+            # A reader commits, which keeps the temporary tables that hold its results.
+            wrote = self._database.connection.txn_state("main") == apsw.SQLITE_TXN_WRITE
+            self._database.query("ROLLBACK" if wrote else "COMMIT")
