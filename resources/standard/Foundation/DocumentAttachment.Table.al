@@ -1,0 +1,32 @@
+table 1173 "Document Attachment"
+{
+    fields
+    {
+        field(1; ID; Integer)
+        {
+            AutoIncrement = true;
+            Editable = false;
+        }
+        field(2; "Table ID"; Integer) { NotBlank = true; }
+        field(3; "No."; Code[20]) { NotBlank = true; }
+        field(4; "Attached Date"; DateTime) { }
+        field(5; "File Name"; Text[250])
+        {
+            Caption = 'Attachment';
+            NotBlank = true;
+        }
+        field(6; "File Type"; Enum "Document Attachment File Type") { }
+        field(7; "File Extension"; Text[30]) { }
+        field(8; "Document Reference ID"; Media) { }
+        field(9; "Attached By"; Guid) { Editable = false; }
+        field(11; "Document Flow Purchase"; Boolean) { Caption = 'Flow to Purch. Trx'; }
+        field(12; "Document Flow Sales"; Boolean) { Caption = 'Flow to Sales Trx'; }
+        field(13; "Document Type"; Enum "Attachment Document Type") { }
+        field(14; "Line No."; Integer) { }
+    }
+
+    keys
+    {
+        key(Key1; "Table ID", "No.", "Document Type", "Line No.", ID) { Clustered = true; }
+    }
+}

@@ -1,0 +1,13 @@
+table 94 "Inventory Posting Group"
+{
+    fields
+    {
+        field(1; Code; Code[20]) { NotBlank = true; }
+        field(2; Description; Text[100]) { }
+    }
+
+    keys
+    {
+        key(Key1; "Code") { Clustered = true; }
+    }
+}
