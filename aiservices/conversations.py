@@ -1,0 +1,174 @@
+"""Saved conversations. Messages are only ever appended, so saving costs the same however long one has become."""
+
+import json
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from typing import Any
+
+from peewee import SQL, Tuple
+
+from aiservices.errors import AiError
+from aiservices.messages import Attachment, Json, Message, Reply, ToolCall, ToolResult, Usage, UserMessage
+from aiservices.store import Store
+from aiservices.tables import AttachmentRow, ConversationRow, MessageRow
+
+TITLE_LENGTH = 250
+NOT_LOADED = "The selected conversation could not be loaded."
+
+_MATCHING = "(SELECT conversation FROM message WHERE id IN (SELECT rowid FROM message_search(?)))"
+
+
+@dataclass(slots=True)
+class Conversation:
+    scope: str
+    company: str
+    provider: str = ""
+    model: str = ""
+    messages: list[Message] = field(default_factory=list)
+    id: int | None = None  # None until it is saved
+    saved: int = 0  # how many of the messages are in the store
+
+    @property
+    def title(self) -> str:
+        first = self.messages[0] if self.messages else None
+        if not isinstance(first, UserMessage):
+            return ""
+        return (first.text.strip() or ", ".join(each.name for each in first.attachments))[:TITLE_LENGTH]
+
+    @property
+    def usage(self) -> Usage:
+        return sum((each.usage for each in self.messages if isinstance(each, Reply)), Usage())
+
+    def unanswered(self) -> Sequence[ToolCall]:
+        """The calls of the last reply that have no result yet."""
+        for answered, message in enumerate(reversed(self.messages)):
+            if not isinstance(message, ToolResult):
+                return message.calls[answered:] if isinstance(message, Reply) else ()
+        return ()
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A line in a list of conversations."""
+
+    id: int
+    title: str
+    created: float
+    last_active: float
+    provider: str
+    model: str
+    scope: str
+    company: str
+    input_tokens: int
+    output_tokens: int
+
+
+def local_time(timestamp: float) -> str:
+    return f"{datetime.fromtimestamp(timestamp):%Y-%m-%d %H:%M}"
+
+
+class Conversations:
+    """One user's conversations. Nobody else's can be listed, loaded or deleted through it."""
+
+    def __init__(self, store: Store, user: str) -> None:
+        self.watchers: list[Callable[[Collection[int]], None]] = []  # told the ids that this process deletes
+        self._store = store
+        self._user = user
+        self._rows = store.bind(ConversationRow)
+        self._messages = store.bind(MessageRow)
+        self._attachments = store.bind(AttachmentRow)
+
+    def recent(
+        self,
+        *,
+        company: str | None = None,
+        scope: str | None = None,
+        search: str = "",
+        after: Summary | None = None,
+        limit: int | None = None,
+    ) -> list[Summary]:
+        """Newest first, from just past `after`. Each word of `search` must start a word in some message."""
+        rows = self._rows
+        columns = [getattr(rows, name) for name in Summary.__slots__]
+        query = rows.select(*columns).where(*self._mine(company, scope))
+        for word in search.split():
+            query = query.where(rows.id.in_(SQL(_MATCHING, ['"{}"*'.format(word.replace('"', '""'))])))
+        if after:
+            query = query.where(Tuple(rows.last_active, rows.id) < Tuple(after.last_active, after.id))
+        with self._store.reading():
+            return [Summary(*row) for row in query.order_by(-rows.last_active, -rows.id).limit(limit).tuples()]
+
+    def load(self, conversation_id: int, *, company: str | None = None, scope: str | None = None) -> Conversation:
+        """Refuses a conversation of another user, and of another company or scope than those given."""
+        with self._store.reading():
+            row = self._rows.get_or_none(self._rows.id == conversation_id, *self._mine(company, scope))
+            if row is None:
+                raise AiError(NOT_LOADED)
+            messages = self._read_messages(row.id)
+        return Conversation(row.scope, row.company, row.provider, row.model, messages, row.id, len(messages))
+
+    def save(self, conversation: Conversation) -> None:
+        """If another process has added to it or deleted it meanwhile, it is saved as a new one and both survive."""
+        with self._store.writing():
+            row = self._rows.get_or_none(id=conversation.id, length=conversation.saved) or self._create(conversation)
+            for message in conversation.messages[row.length :]:
+                self._append(row, message)
+            row.provider, row.model, row.last_active = conversation.provider, conversation.model, time.time()
+            row.save()
+        conversation.id, conversation.saved = row.id, row.length
+
+    def delete(self, ids: Collection[int]) -> int:
+        """Erases the conversations from the file, with their attachments and search words. Returns how many."""
+        with self._store.writing():
+            count = sum(self._rows.delete().where(self._rows.id == each, *self._mine()).execute() for each in ids)
+            # The index only marks words as deleted until it is rewritten.
+            self._store.database.execute_sql("INSERT INTO message_search (message_search) VALUES ('optimize')")
+        self._store.purge()
+        for watcher in list(self.watchers):
+            watcher(ids)
+        return count
+
+    def _mine(self, company: str | None = None, scope: str | None = None) -> list[Any]:
+        wanted = {"user": self._user, "company": company, "scope": scope}
+        return [getattr(self._rows, name) == value for name, value in wanted.items() if value is not None]
+
+    def _create(self, conversation: Conversation) -> ConversationRow:
+        names = ("title", "provider", "model", "scope", "company")
+        values = {name: getattr(conversation, name) for name in names}
+        return self._rows.create(user=self._user, created=time.time(), last_active=time.time(), **values)
+
+    def _append(self, row: ConversationRow, message: Message) -> None:
+        details = {} if isinstance(message, UserMessage) else asdict(message)
+        details.pop("text", None)
+        kind = type(message).__name__
+        stored = self._messages.create(conversation=row.id, kind=kind, text=message.text, details=json.dumps(details))
+        row.length += 1
+        if isinstance(message, UserMessage):
+            for attachment in message.attachments:
+                self._attachments.create(message=stored.id, **asdict(attachment))
+        elif isinstance(message, Reply):
+            row.input_tokens += message.usage.input
+            row.output_tokens += message.usage.output
+
+    def _read_messages(self, conversation_id: int) -> list[Message]:
+        messages, attachments = self._messages, self._attachments
+        query = messages.select().where(messages.conversation == conversation_id).order_by(messages.id)
+        files: defaultdict[int, list[Attachment]] = defaultdict(list)
+        for row in attachments.select().where(attachments.message.in_(query.select(messages.id))).order_by(SQL("id")):
+            files[row.message].append(Attachment(row.name, row.media_type, bytes(row.data), row.text, row.pages))
+        try:
+            return [_message(row.kind, row.text, json.loads(row.details), files[row.id]) for row in query]
+        except (ValueError, KeyError, TypeError) as error:
+            raise AiError(NOT_LOADED) from error
+
+
+def _message(kind: str, text: str, details: Json, attachments: list[Attachment]) -> Message:
+    if kind == UserMessage.__name__:
+        return UserMessage(text, tuple(attachments))
+    if kind == ToolResult.__name__:
+        return ToolResult(ToolCall(**details["call"]), text, details["status"], details["seconds"])
+    calls = tuple(ToolCall(**call) for call in details["calls"])
+    return Reply(text, calls, Usage(**details["usage"]), details["author"], details["state"])

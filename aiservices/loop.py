@@ -1,0 +1,123 @@
+"""One turn: ask the model, run the tools it calls, and ask again until it calls none."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from aiservices.agent import Agent
+from aiservices.context import Context
+from aiservices.conversations import Conversation
+from aiservices.errors import AiError, ProviderError, Trouble
+from aiservices.events import Listener, MessageAdded, Notice, TextDelta, TextDiscarded, ToolStarted, Waiting
+from aiservices.messages import Message, Reply, ToolResult, UserMessage, well_formed
+from aiservices.tools import Tool, run_call
+
+if TYPE_CHECKING:
+    from aiservices.wire.client import Client
+
+RETRIES = 10
+
+
+class Turn:
+    """However it ends, every call in the history has its result, so the conversation can always go on."""
+
+    def __init__(
+        self,
+        agent: Agent,
+        conversation: Conversation,
+        context: Context,
+        connect: Callable[[], Awaitable["Client"]],
+        emit: Listener,
+    ) -> None:
+        self.inbox: list[UserMessage] = []  # typed, and not yet in the history
+        self._agent = agent
+        self._conversation = conversation
+        self._context = context
+        self._connect = connect
+        self._emit = emit
+        self._tools: Sequence[Tool] = ()
+        self._streamed: list[str] = []
+
+    async def run(self) -> None:
+        rounds = 0
+        while rounds < self._agent.max_rounds:
+            reply = await self._ask()
+            for call in reply.calls:
+                if self.inbox:
+                    break
+                self._emit(ToolStarted(call))
+                try:
+                    result = await run_call(self._tools, call)
+                except asyncio.CancelledError:
+                    self._add(ToolResult.interrupted(call))
+                    raise
+                self._add(result)
+            if not reply.calls and not self.inbox:
+                return
+            rounds = 0 if self.inbox else rounds + 1
+        raise AiError(f"The agent paused after {rounds} rounds of tool calls.", "Retry lets it go on.")
+
+    def settle(self) -> None:
+        """Puts into the history what is still outside it: half a reply, calls that will not run, typed messages."""
+        if text := well_formed("".join(self._streamed)).strip():
+            self._add(Reply(text))
+        for call in self._conversation.unanswered():
+            self._add(ToolResult.skipped(call))
+        while self.inbox:
+            self._add(self.inbox.pop(0))
+
+    async def _ask(self) -> Reply:
+        """Waits out a busy provider, and sends less to one that cannot take what it was sent."""
+        retry = 0
+        while True:
+            try:
+                return await self._request()
+            except ProviderError as error:
+                self._discard_text()
+                retry += 1
+                if retry > RETRIES or not await self._recover(error, retry):
+                    raise
+
+    async def _recover(self, error: ProviderError, retry: int) -> bool:
+        if error.trouble is not Trouble.BUSY:
+            return self._context.adapt(error.trouble)
+        self._emit(Waiting(error.cause, error.wait, retry, RETRIES))
+        await asyncio.sleep(error.wait)
+        return True
+
+    async def _request(self) -> Reply:
+        self.settle()
+        client = await self._connect()
+        self.settle()
+        self._tools = self._agent.tools()
+        request = await asyncio.to_thread(
+            self._context.request,
+            client.provider,
+            self._agent.instructions,
+            self._tools,
+            [*self._conversation.messages],
+        )
+        for notice in self._context.take_notices():
+            self._emit(Notice(notice))
+        reply, cut_short = await client.complete(request, self._on_text)
+        if cut_short:  # its calls may be incomplete, and its reasoning must not go back without them
+            reply = replace(reply, calls=(), state={})
+        self._add(reply)
+        if cut_short:
+            raise AiError(cut_short.cause, cut_short.remedy)
+        return reply
+
+    def _on_text(self, text: str) -> None:
+        self._streamed.append(text)
+        self._emit(TextDelta(well_formed(text)))
+
+    def _discard_text(self) -> None:
+        if self._streamed:
+            self._streamed.clear()
+            self._emit(TextDiscarded())
+
+    def _add(self, message: Message) -> None:
+        self._streamed.clear()
+        self._conversation.messages.append(message)
+        self._emit(MessageAdded(message))

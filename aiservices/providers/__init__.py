@@ -1,0 +1,1 @@
+"""The thirteen provider rows: presets, settings and keys."""

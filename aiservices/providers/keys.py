@@ -1,0 +1,95 @@
+"""API keys. Each belongs to one origin, so changing an endpoint never sends a key somewhere new.
+
+The keyring may wait for the user to unlock it: in the window, call these from a thread.
+"""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from typing import Literal
+
+from aiservices.errors import ProviderError, Trouble
+from aiservices.providers.endpoints import host_of, origin_of
+from aiservices.providers.provider import Provider
+
+_SERVICE = "ToolBox Desktop"
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    secret: str = field(repr=False)
+    source: Literal["keyring", "environment", "until exit"]
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[!-~]+", self.secret):
+            raise ProviderError(
+                "The key is empty or holds spaces or unusual characters.", "Copy it again.", Trouble.SETUP
+            )
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._until_exit: dict[str, str] = {}
+
+    def find(self, provider: Provider) -> Key | None:
+        """A key that was typed for this endpoint's origin, else the one in the environment."""
+        prefix = _entry(provider, "")
+        if (entry := self._until_exit.get(provider.id, "")).startswith(prefix):
+            return Key(entry.removeprefix(prefix), "until exit")
+        if (entry := _read_keyring(provider.id)).startswith(prefix):
+            return Key(entry.removeprefix(prefix), "keyring")
+        secret = os.environ.get(provider.preset.key_variable, "").strip()
+        return Key(secret, "environment") if secret and _may_have_environment_key(provider) else None
+
+    def require(self, provider: Provider) -> Key | None:
+        """Like `find`, but only a self-hosted server may go without a key."""
+        key = self.find(provider)
+        if key is None and not provider.preset.self_hosted:
+            remedy = f"Enter one in AI Providers, or set {provider.preset.key_variable}"
+            if not _may_have_environment_key(provider):
+                remedy += f" and, to allow it for this host, {provider.preset.variable}_BASE_URL"
+            raise ProviderError(f"{provider.name} has no key for {provider.host}.", f"{remedy}.", Trouble.SETUP)
+        return key
+
+    def save(self, provider: Provider, secret: str) -> Key:
+        """Into the keyring or, where there is none, into memory. The result says which."""
+        import keyring
+
+        provider.require("endpoint")
+        key = Key(secret.strip(), "keyring")
+        try:
+            keyring.set_password(_SERVICE, provider.id, _entry(provider, key.secret))
+        except Exception:  # backends raise their platform's own errors
+            self._until_exit[provider.id] = _entry(provider, key.secret)
+            return Key(key.secret, "until exit")
+        self._until_exit.pop(provider.id, None)
+        return key
+
+    def remove(self, provider: Provider) -> None:
+        import keyring
+
+        self._until_exit.pop(provider.id, None)
+        with suppress(Exception):
+            keyring.delete_password(_SERVICE, provider.id)
+
+
+def _entry(provider: Provider, secret: str) -> str:
+    return f"{origin_of(provider.endpoint)} {secret}"
+
+
+def _read_keyring(name: str) -> str:
+    import keyring
+
+    with suppress(Exception):
+        return keyring.get_password(_SERVICE, name) or ""
+    return ""
+
+
+def _may_have_environment_key(provider: Provider) -> bool:
+    """True of this machine, the vendor's hosts, and the host that the environment itself names."""
+    preset = provider.preset
+    vendor = any(fnmatchcase(provider.host, host) for host in (host_of(preset.endpoint), *preset.other_hosts))
+    named = os.environ.get(f"{preset.variable}_BASE_URL", "")
+    return provider.is_local or vendor or origin_of(named) == origin_of(provider.endpoint)

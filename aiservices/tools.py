@@ -1,0 +1,109 @@
+"""Tools: what the model reads about them, and how its calls are checked and run."""
+
+import inspect
+import json
+import logging
+import re
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
+
+from aiservices.errors import AiError, ToolError
+from aiservices.messages import Json, ToolCall, ToolResult, clipped, well_formed
+
+RESULT_CAP = 24_000
+PORTABLE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
+JSON_TYPES: dict[str, type] = {"string": str, "number": Decimal, "integer": int, "boolean": bool}
+REQUIRED = inspect.Parameter.empty
+
+ToolFunction = Callable[..., Awaitable[str]]
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """`type` is a Python annotation; JSON_TYPES has those for parameters that are declared as data."""
+
+    name: str
+    type: Any
+    description: str = ""
+    default: object = REQUIRED
+
+
+@dataclass(frozen=True)
+class Tool:
+    """`function` gets the checked arguments by name. It raises ToolError to tell the model what to try next."""
+
+    name: str
+    description: str
+    parameters: tuple[Parameter, ...]
+    function: ToolFunction
+    cap: int = RESULT_CAP  # characters of a result
+
+    def __post_init__(self) -> None:
+        for name in (self.name, *(parameter.name for parameter in self.parameters)):
+            if not PORTABLE_NAME.fullmatch(name):
+                raise AiError(
+                    f"Not every AI provider accepts the name {name!r}.",
+                    "Start with a letter and use at most 64 letters, digits and underscores.",
+                )
+
+    @cached_property
+    def schema(self) -> Json:
+        """A JSON schema of the parameters that every provider accepts."""
+        from aiservices.arguments import portable_schema
+
+        return portable_schema(self._model)
+
+    async def invoke(self, arguments: str) -> str:
+        """Checks JSON arguments and runs the function. Numbers keep every digit."""
+        from aiservices.arguments import checked
+
+        try:
+            values = json.loads(arguments.strip() or "{}", parse_float=Decimal)
+        except (ValueError, RecursionError) as error:
+            raise ToolError(f"The arguments are not valid JSON: {error}.", "Send them as one JSON object.") from None
+        return await self.function(**checked(self._model, values))
+
+    @cached_property
+    def _model(self) -> Any:
+        from aiservices.arguments import arguments_model
+
+        return arguments_model((p.name, p.type, p.description, p.default) for p in self.parameters)
+
+
+def tool(function: ToolFunction, cap: int = RESULT_CAP) -> Tool:
+    """The tool for an async function or bound method. `Annotated[str, "text"]` describes a parameter."""
+    hints = get_type_hints(function, include_extras=True)
+    declared = inspect.signature(function).parameters.values()
+    parameters = tuple(_parameter(each, hints[each.name]) for each in declared)
+    return Tool(function.__name__, " ".join((function.__doc__ or "").split()), parameters, function, cap)
+
+
+def _parameter(declared: inspect.Parameter, hint: Any) -> Parameter:
+    annotation, description = get_args(hint) if get_origin(hint) is Annotated else (hint, "")
+    return Parameter(declared.name, annotation, description, declared.default)
+
+
+async def run_call(tools: Sequence[Tool], call: ToolCall) -> ToolResult:
+    """Whatever goes wrong comes back as a result for the model to read."""
+    found = next((each for each in tools if each.name == call.name), None)
+    if found is None:
+        names = ", ".join(each.name for each in tools) or "none"
+        return ToolResult(call, f"There is no tool named {call.name!r}. The tools are: {names}.", "failed")
+    started = time.monotonic()
+    text, status = await _outcome(found, call.arguments)
+    return ToolResult(call, well_formed(clipped(text or "Done.", found.cap)), status, time.monotonic() - started)
+
+
+async def _outcome(found: Tool, arguments: str) -> tuple[str, Literal["done", "failed"]]:
+    try:
+        return await found.invoke(arguments), "done"
+    except AiError as error:
+        return str(error), "failed"
+    except Exception as error:
+        _log.exception("The tool %s failed", found.name)
+        return f"The tool failed with {type(error).__name__}: {error}", "failed"
