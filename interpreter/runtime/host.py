@@ -1,0 +1,69 @@
+"""How a running program reaches its surroundings."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Protocol, TypeAlias
+
+from sqlengine.errors import DataError
+from sqlengine.values.types import FieldType, Value
+
+Cell: TypeAlias = str | bool | Decimal | date | time | datetime | None
+
+
+class Sheet(Protocol):
+    """The data sheet. Rows and columns count from 1, and an empty cell is None."""
+
+    def names(self) -> Sequence[str]:
+        """Of the workbook's sheets."""
+
+    def select(self, name: str) -> None:
+        """Turns to that sheet, adding it if there is none."""
+
+    def size(self) -> tuple[int, int]:
+        """The last row and the last column in use."""
+
+    def read(self, row: int, column: int) -> Cell: ...
+
+    def write(self, row: int, column: int, value: Cell) -> None: ...
+
+    def clear(self) -> None: ...
+
+
+class Host:
+    """Surroundings with nobody to ask, which keep the console's lines. A front overrides what it can do better."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    def message(self, text: str) -> None:
+        self.lines.append(text)
+
+    def notice(self, text: str) -> None:
+        """A remark from the runtime rather than from the program."""
+        self.message(text)
+
+    def confirm(self, question: str, default: bool) -> bool:
+        self.notice(f"{question} [nobody to ask: {'Yes' if default else 'No'}]")
+        return default
+
+    def choose(self, options: Sequence[str], default: int, instruction: str) -> int:
+        """StrMenu: the number of the chosen option from 1, or 0 for Cancel."""
+        choice = default if 1 <= default <= len(options) else 0
+        answer = options[choice - 1] if choice else "Cancel"
+        self.notice(f"{instruction or ', '.join(options)} [nobody to ask: {answer}]")
+        return choice
+
+    def progress(self, text: str | None) -> None:
+        """What the open Dialog shows now, or None when it closes."""
+
+    def show_rows(self, title: str, columns: Sequence[tuple[str, FieldType]], rows: Iterable[Sequence[Value]]) -> None:
+        """A grid. Decimals are Decimal, and `rows` must be read before this returns."""
+        self.notice(f"{title}: {sum(1 for _ in rows):,} rows [no grid to show them in]")
+
+    def sheet(self) -> Sheet:
+        raise DataError("No data sheet is open.")
+
+    def allows_http(self, host: str) -> bool:
+        """Asked before every request, and before following a redirect."""
+        return False

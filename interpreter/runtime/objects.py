@@ -1,0 +1,44 @@
+"""What the runtime asks of compiled objects."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
+
+from interpreter.runtime.values import Place, Variant
+from interpreter.types import Type
+from sqlengine.schema.model import Field, ObjectInfo, Table
+from sqlengine.values.types import Value
+
+Trigger: TypeAlias = Callable[[Any], None]  # takes the Record
+Event: TypeAlias = Callable[[Mapping[str, Value]], None]  # takes the arguments by their names in lower case
+
+
+class Instance(Protocol):
+    """The global variables of a codeunit, a query or a report, with the code that works on them."""
+
+    def run(self, trigger: str, item: str = "") -> None:
+        """Runs a trigger of the object or of one of its data items, if it has that trigger."""
+
+    def variable(self, name: str) -> Place | None:
+        """A global variable, or the Record of a report's data item."""
+
+    def column(self, name: str) -> Variant:
+        """The present value of a report column's expression."""
+
+
+class Objects(Protocol):
+    """The installed objects, compiled as they are needed."""
+
+    def triggers(self, table: Table, name: str, field: Field | None = None) -> Sequence[Trigger]:
+        """The triggers of this name on a table or on one of its fields: the table's own, then its extensions'."""
+
+    def table_event(self, table: Table, name: str, field: Field | None = None) -> Event | None:
+        """What raises an event such as OnAfterInsertEvent, or None when nothing subscribes to it."""
+
+    def tree(self, info: ObjectInfo) -> Any:
+        """The parsed source of an object."""
+
+    def instantiate(self, info: ObjectInfo, owner: object = None) -> Instance:
+        """`owner` is the value of CurrQuery or CurrReport, and has the instance as its attribute `instance`."""
+
+    def new(self, type: Type) -> Value:
+        """What a new variable of this type holds."""

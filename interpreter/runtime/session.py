@@ -1,0 +1,76 @@
+"""Everything that lasts for one run of AL."""
+
+import decimal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar, cast
+
+from interpreter.runtime.errors import ALError, RunError, stack_of
+from interpreter.runtime.host import Host
+from interpreter.runtime.objects import Objects
+from sqlengine.errors import DataError, EngineError
+from sqlengine.storage.company import Company
+
+T = TypeVar("T")
+
+# What AL catches. Python raises the last two itself, which costs generated code nothing.
+CATCHABLE = (DataError, decimal.Overflow, RecursionError)
+OVERFLOW = "Arithmetic operation resulted in an overflow."
+_RECURSION = "There is insufficient memory to execute this function. This can be caused by recursive function calls."
+_PYTHON_FRAMES = 4000
+
+# 18 digits; with this Emin, smaller numbers are rounded to 18 places.
+_ARITHMETIC = decimal.Context(prec=18, rounding=decimal.ROUND_HALF_UP, Emin=-1, Emax=28)
+
+
+class Session:
+    """Made by `interpreter.running.open_session`, inside a run of the company."""
+
+    def __init__(self, company: Company, host: Host, link: Callable[["Session"], Objects]) -> None:
+        self.company = company
+        self.catalog = company.catalog
+        self.host = host
+        self.region = company.region
+        self.work_date = company.work_date
+        self.last_error: DataError | None = None
+        self.collected_errors: list[ALError] | None = None  # a list while an ErrorBehavior::Collect procedure runs
+        self.commit_behavior = ""  # "ignore" or "error" while a procedure with that CommitBehavior runs
+        self._states: dict[object, object] = {}
+        self.objects = link(self)
+
+    def state(self, kind: Callable[[], T]) -> T:
+        """This session's one instance of a class, for whatever a part of the library has to remember."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(T, self._states[kind])
+
+    def commit(self) -> None:
+        if self.commit_behavior == "error":
+            raise DataError("Commit is prohibited in the current scope. The operation cannot continue.")
+        if self.commit_behavior != "ignore":
+            self.company.commit()
+
+    def note_error(self, error: Exception) -> None:
+        """Remembers an error that AL has caught."""
+        self.last_error = (
+            error if isinstance(error, DataError) else DataError(_message(error)).with_traceback(error.__traceback__)
+        )
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Goes around every entry into AL: decimal operators round as AL's do, and a failure in AL is a RunError."""
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        try:
+            with decimal.localcontext(_ARITHMETIC):
+                yield
+        except RunError:
+            raise
+        except (EngineError, MemoryError, *CATCHABLE) as error:
+            raise RunError(_message(error), stack_of(error)) from None
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, decimal.Overflow):
+        return OVERFLOW
+    return _RECURSION if isinstance(error, RecursionError | MemoryError) else str(error)
