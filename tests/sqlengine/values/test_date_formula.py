@@ -1,0 +1,55 @@
+from datetime import date
+
+import pytest
+
+from sqlengine.errors import DataError
+from sqlengine.values import dates
+from sqlengine.values.date_formula import calculate
+
+WEDNESDAY = dates.from_date(date(2025, 6, 11))
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("", "2025-06-11"),
+        ("CD", "2025-06-11"),
+        ("<-CY>", "2025-01-01"),
+        ("CY+1D", "2026-01-01"),
+        ("CQ-1Q", "2025-03-30"),
+        ("-2W+3D", "2025-05-31"),
+        ("D15", "2025-06-15"),
+        ("D11", "2025-07-11"),
+        ("-D11", "2025-05-11"),
+        ("D31", "2025-06-30"),
+        ("WD1", "2025-06-16"),
+        ("-WD7", "2025-06-08"),
+        ("W53", "2026-12-28"),
+        ("-W1", "2024-12-30"),
+        ("M6", "2026-06-01"),
+        ("-Q2", "2025-04-01"),
+    ],
+)
+def test_formulas(formula, expected):
+    assert str(dates.to_date(calculate(formula, WEDNESDAY))) == expected
+
+
+def test_a_closing_date_counts_as_its_day():
+    assert calculate("0D", WEDNESDAY + 1) == WEDNESDAY
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("30", "should include a number and a time unit"),
+        ("1M+", "should include a number and a time unit"),
+        ("CM1D", "must include plus"),
+        ("WD8", "must be from 1 to 7"),
+        ("9999Y", "The date is not valid"),
+        ("99999999999999999999D", "The date is not valid"),
+        ("+1D" * 100, "cannot be longer"),
+    ],
+)
+def test_bad_formulas(formula, message):
+    with pytest.raises(DataError, match=message):
+        calculate(formula, WEDNESDAY)
