@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, ClassVar
 
 from pygments.lexer import ExtendedRegexLexer, LexerContext
@@ -32,6 +33,7 @@ _COLORS = {
 }
 
 
+@cache
 def token_color(token: _TokenType) -> str | None:
     """The field of `Colors` for a token of any pygments lexer; None for plain text."""
     return next((color for kind, color in _COLORS.items() if token in kind), None)
@@ -68,6 +70,7 @@ class LineLexer(ExtendedRegexLexer):
     STATES = ("root", "comment", "string")
     flags = re.IGNORECASE
     line_comment: ClassVar[str]
+    spanning_quote: ClassVar[str] = "\n"  # opens a string that may go on past its line; no line holds the default
     opens_block: ClassVar[re.Pattern[str]]  # matches a line after which the next one is indented
 
     def line(self, text: str, state: int) -> tuple[list[tuple[int, _TokenType, str]], int]:
@@ -75,6 +78,10 @@ class LineLexer(ExtendedRegexLexer):
         context = LexerContext(text, 0, ["root", self.STATES[state]] if state > 0 else None)
         tokens: Iterable[tuple[int, _TokenType, str]] = self.get_tokens_unprocessed(context=context)
         return list(tokens), self.STATES.index(context.stack[-1])
+
+    def state_after(self, text: str, state: int) -> int:
+        """Most lines cannot change the state, and need no lexing to tell."""
+        return self.line(text, state)[1] if state or "/*" in text or self.spanning_quote in text else 0
 
 
 class AlLexer(LineLexer):
@@ -94,6 +101,7 @@ class AlLexer(LineLexer):
 class SqlLexer(LineLexer):
     name = "ToolBox SQL"
     line_comment = "--"
+    spanning_quote = "'"
     opens_block = re.compile(r"(\b(select|from|where|set|case|by|having|values)|\()\s*(--.*)?$", re.IGNORECASE)
     tokens = _rules(
         (r"--[^\n]*", Comment.Single),

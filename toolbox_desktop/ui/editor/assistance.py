@@ -1,0 +1,171 @@
+"""Completion and hover."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QApplication, QToolTip
+
+from sqlengine.editing import Completion, Completions
+from toolbox_desktop.ui.editor.code_editor import CodeEditor
+from toolbox_desktop.ui.editor.text import before_cursor, selected_text, span, to_offset, to_position
+from toolbox_desktop.ui.lexers import token_color
+from toolbox_desktop.ui.lists import MOVING_KEYS, ROW_HEIGHT, Entry, EntryList, is_enter
+from toolbox_desktop.ui.searching import best_matches
+from toolbox_desktop.ui.tasks import Latest, log
+from toolbox_desktop.ui.widgets import column, frame, plain_tip
+
+PAUSE = 0.12  # seconds without a key before completions are offered unasked
+MOST_SHOWN = 100
+ROWS = 9
+WIDTH = 420
+INVITING = re.compile(r'(?:(?<!\w)[^\W\d]\w+|[\w")\]]\.\w*|::\w*|"[^"]*)$')
+KINDS = {
+    "keyword": ("symbol-keyword", "muted"),
+    "type": ("symbol-class", "type"),
+    "variable": ("symbol-variable", "function"),
+    "function": ("symbol-method", "keyword"),
+    "table": ("table", "accent"),
+    "field": ("symbol-field", "name"),
+    "value": ("symbol-enum-member", "number"),
+}
+
+
+class Assistance(QObject):
+    """Asks the language, through two functions of a text and an offset, and shows its answers at the cursor."""
+
+    def __init__(
+        self,
+        editor: CodeEditor,
+        complete: Callable[[str, int], Awaitable[Completions]],
+        hover: Callable[[str, int], Awaitable[str | None]],
+    ) -> None:
+        super().__init__(editor)
+        self._editor = editor
+        self._complete = complete
+        self._hover = hover
+        self._asking = Latest(log.info)  # help that fails is not worth an interruption
+        self._items: list[Completion] = []
+        self._start = 0
+        self._chosen_by_user = False
+        self.choices = EntryList("Completions")
+        self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.choices.itemClicked.connect(self.choices.open_current)
+        self.popup = frame(column(self.choices, margins=4), "popup")
+        self.popup.setParent(editor)
+        self.popup.hide()
+        editor.installEventFilter(self)
+        editor.cursorPositionChanged.connect(self._narrow)
+        editor.verticalScrollBar().valueChanged.connect(self.popup.hide)
+
+    def complete(self) -> None:
+        self._asking.start(self._offer(asked=True))
+
+    def describe(self) -> None:
+        """The hover, for those at the keyboard."""
+        place = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
+        self._asking.start(self._describe(self._editor.textCursor(), place))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            return self._pressed(event)
+        if kind == QEvent.Type.FocusOut:
+            self._dismiss()
+        elif kind == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            cursor = self._editor.cursorForPosition(self._editor.viewport().mapFromGlobal(event.globalPos()))
+            self._asking.start(self._describe(cursor, event.globalPos()))
+        return False
+
+    def _pressed(self, event: QKeyEvent) -> bool:
+        if not self.popup.isVisible():
+            self._asking.cancel()
+            if event.text() and event.text().isprintable():
+                self._asking.start(self._offer(asked=False))
+            return False
+        if event.key() in MOVING_KEYS:
+            self._chosen_by_user = True
+            QApplication.sendEvent(self.choices, event)
+        elif event.key() == Qt.Key.Key_Tab or (is_enter(event) and self._enter_accepts()):
+            self.choices.open_current()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._dismiss()
+        else:
+            if event.text() in (".", ":"):
+                self._asking.start(self._offer(asked=False))
+            return False
+        return True
+
+    def _enter_accepts(self) -> bool:
+        """After a word that is whole already, such as `begin`, Enter is meant to break the line."""
+        typed = self._typed().lower()
+        return self._chosen_by_user or all(item.insert.lower() != typed for item in self._items)
+
+    async def _offer(self, *, asked: bool) -> None:
+        if not asked:
+            await asyncio.sleep(PAUSE)
+            if not self._invites_completion():
+                return
+        text, position = self._editor.text, self._editor.textCursor().position()
+        found = await self._complete(text, to_offset(text, position))
+        if self._editor.hasFocus() and (self._editor.text, self._editor.textCursor().position()) == (text, position):
+            self._items, self._start, self._chosen_by_user = found.items, to_position(text, found.start), asked
+            self.popup.setParent(self._editor.window())
+            self.popup.show()
+            self._narrow()
+
+    def _invites_completion(self) -> bool:
+        line = before_cursor(self._editor.textCursor())[-200:]
+        tokens = self._editor.lexer.line(line, 0)[0]
+        if not tokens or token_color(tokens[-1][1]) in ("comment", "string", "number"):
+            return False
+        return bool(INVITING.search(line if line.count('"') % 2 else line.replace('"', "_")))
+
+    def _typed(self) -> str:
+        return selected_text(span(self._editor.document(), self._start, self._editor.textCursor().position()))
+
+    def _narrow(self) -> None:
+        if not self.popup.isVisible():
+            return
+        cursor = self._editor.textCursor()
+        typed = self._typed() if cursor.block().position() <= self._start <= cursor.position() else "\n"
+        still_a_name = re.fullmatch(r'\w*|"[^"]*|\[[^\]]*', typed)
+        items = best_matches(typed.lstrip('"['), self._items, lambda item: item.label) if still_a_name else []
+        self.choices.fill(map(self._entry, items[:MOST_SHOWN]), select_first=True)
+        self._place(min(len(items), ROWS))
+        self.popup.setVisible(bool(items))
+
+    def _entry(self, item: Completion) -> Entry:
+        return Entry(item.label, item.detail, *KINDS[item.kind], tip=item.detail, open=partial(self._insert, item))
+
+    def _place(self, rows: int) -> None:
+        window, height = self._editor.window(), rows * ROW_HEIGHT + 10
+        anchor = self._editor.cursorRect(span(self._editor.document(), *[min(self._start, self._end())] * 2))
+        corner = self._editor.viewport().mapTo(window, anchor.bottomLeft()) + QPoint(-36, 3)
+        top = corner.y() if corner.y() + height <= window.height() else corner.y() - anchor.height() - height - 4
+        self.popup.setGeometry(max(0, min(corner.x(), window.width() - WIDTH)), top, WIDTH, height)
+        self.popup.raise_()
+
+    def _end(self) -> int:
+        return self._editor.textCursor().position()
+
+    def _insert(self, item: Completion) -> None:
+        self._dismiss()
+        document, end = self._editor.document(), self._end()
+        if self._typed().startswith('"') and document.characterAt(end) == '"':
+            end += 1
+        span(document, self._start, end).insertText(item.insert)
+
+    def _dismiss(self) -> None:
+        self._asking.cancel()
+        self.popup.hide()
+
+    async def _describe(self, cursor: QTextCursor, place: QPoint) -> None:
+        text = self._editor.text
+        told = [problem.message for problem in self._editor.problems_at(cursor.position())]
+        if not told and (meaning := await self._hover(text, to_offset(text, cursor.position()))):
+            told.append(meaning)
+        QToolTip.showText(place, plain_tip("\n".join(told)), self._editor)

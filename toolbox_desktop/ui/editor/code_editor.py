@@ -1,0 +1,297 @@
+"""The code editor."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from PySide6.QtCore import QMimeData, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+
+from sqlengine.editing import Problem
+from toolbox_desktop.ui.editor import edits
+from toolbox_desktop.ui.editor.highlighter import Highlighter
+from toolbox_desktop.ui.editor.text import (
+    before_cursor,
+    blocks_from,
+    line_numbers,
+    position_at,
+    span,
+    text_of,
+    to_offset,
+    to_position,
+)
+from toolbox_desktop.ui.lexers import LineLexer
+from toolbox_desktop.ui.lists import is_enter
+from toolbox_desktop.ui.theme import FONT_PIXELS, code_font, theme
+
+SETTLE_MS = 40
+MOST_MARKS = 500  # of each kind: Qt moves every one of them at each keystroke
+CLOSES_BLOCK = re.compile(r"\s+(end;|(?:end|until) |[)}])", re.IGNORECASE)
+
+
+class CodeEditor(QPlainTextEdit):
+    """Offsets that go in or out are Python's. Work that can wait is left to `settled`, to keep keystrokes quick."""
+
+    settled = Signal()  # the cursor or the text has just stopped changing
+    zoom_wanted = Signal(int)  # steps
+
+    def __init__(self, lexer: LineLexer, name: str) -> None:
+        super().__init__()
+        self.lexer = lexer
+        self._highlighter = Highlighter(self.document(), lexer)
+        self._gutter = _Gutter(self)
+        self._line = -1
+        self._problems: list[tuple[QTextCursor, Problem]] = []
+        self._brackets: list[QTextCursor] = []
+        self._matches: list[QTextCursor] = []
+        self._agent_lines: list[QTextCursor] = []
+        self._statement: QTextCursor | None = None
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self._settle)
+        self.setAccessibleName(name)
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.document().setDocumentMargin(8)
+        self.set_zoom(0)
+        self.document().contentsChange.connect(self._edited)
+        self.cursorPositionChanged.connect(self._moved)
+        self.blockCountChanged.connect(self._fit_gutter)
+        self.verticalScrollBar().valueChanged.connect(self._color_view)
+        theme.changed.connect(self._restyle)
+
+    @property
+    def text(self) -> str:
+        return text_of(self.document())
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The cursor's line and column, from 1."""
+        cursor = self.textCursor()
+        return cursor.blockNumber() + 1, len(before_cursor(cursor)) + 1
+
+    @property
+    def selection(self) -> tuple[int, int]:
+        cursor, text = self.textCursor(), self.text
+        return to_offset(text, cursor.selectionStart()), to_offset(text, cursor.selectionEnd())
+
+    @property
+    def agent_lines(self) -> list[int]:
+        """The lines marked as changed by an agent, from 1."""
+        return [number + 1 for cursor in self._agent_lines for number in line_numbers(cursor)]
+
+    @property
+    def statement_lines(self) -> range:
+        """The lines marked as those that will run, from 1."""
+        lines = line_numbers(self._statement) if self._statement else range(0)
+        return range(lines.start + 1, lines.stop + 1)
+
+    def load(self, text: str) -> None:
+        """Another script takes the editor's place: nothing of the one before can be undone into it."""
+        self._problems, self._statement = [], None
+        self.setPlainText(text)
+        self._restyle()
+
+    def take_agent_edit(self, text: str) -> None:
+        """One undo step, with the changed lines marked until the next edit."""
+        old = self.text
+        edits.rewrite(self.document(), text)
+        changed = edits.changed_lines(old, self.text)[:MOST_MARKS]
+        self._agent_lines = [self._between((lines.start + 1, 1), (lines.stop + 1, 1)) for lines in changed]
+        if changed:
+            self._reveal(position_at(self.document(), changed[0].start + 1, 1))
+        self._decorate()
+
+    def go_to(self, line: int, column: int = 1) -> None:
+        self._reveal(position_at(self.document(), line, column))
+        self.setFocus()
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        self._problems = [(self._underlined(problem), problem) for problem in problems[:MOST_MARKS]]
+        self._decorate()
+
+    def problems_at(self, position: int) -> list[Problem]:
+        return [each for cursor, each in self._problems if cursor.selectionStart() <= position <= cursor.selectionEnd()]
+
+    def show_matches(self, matches: Iterable[QTextCursor]) -> None:
+        self._matches = list(islice(matches, MOST_MARKS))
+        self._decorate()
+
+    def mark_statement(self, offsets: tuple[int, int] | None) -> None:
+        text = self.text
+        self._statement = span(self.document(), *(to_position(text, each) for each in offsets)) if offsets else None
+        self._gutter.update()
+
+    def toggle_comment(self) -> None:
+        edits.toggle_comment(self.textCursor(), self.lexer.line_comment)
+
+    def set_zoom(self, steps: int) -> None:
+        font = code_font()
+        font.setPixelSize(FONT_PIXELS + steps)
+        self.setFont(font)
+        self.setTabStopDistance(edits.INDENT * self.fontMetrics().horizontalAdvance(" "))
+        self._fit_gutter()
+        self._color_view()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if is_enter(event):
+            edits.break_line(self.textCursor(), self.lexer)
+            self.ensureCursorVisible()
+        elif key == Qt.Key.Key_Tab:
+            edits.indent(self.textCursor())
+        elif key == Qt.Key.Key_Backtab:
+            edits.outdent(self.textCursor())
+        elif key == Qt.Key.Key_Home and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._home(selecting=bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+        else:
+            super().keyPressEvent(event)
+            if event.text() in (";", " ", ")", "}"):
+                self._align_closer()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier and (turn := event.angleDelta().y()):
+            self.zoom_wanted.emit(1 if turn > 0 else -1)
+        else:
+            super().wheelEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_gutter()
+        self._color_view()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        """A dropped file is the window's to open."""
+        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+
+    def paint_gutter(self, painter: QPainter) -> None:
+        width, current = self._gutter.width(), self.textCursor().blockNumber() + 1
+        agent_lines, statement = set(self.agent_lines), self.statement_lines
+        faulty = {cursor.blockNumber() + 1: problem.severity for cursor, problem in self._problems}
+        painter.fillRect(self._gutter.rect(), theme.color("surface"))
+        painter.setFont(self.font())
+        for block in islice(blocks_from(self.firstVisibleBlock()), self._lines_in_view()):
+            line = block.blockNumber() + 1
+            top, height = self.blockBoundingGeometry(block).translated(self.contentOffset()).top(), self._line_height()
+            painter.setPen(theme.color(faulty.get(line, "text" if line == current else "faint")))
+            painter.drawText(QRectF(0, top, width - 10, height), Qt.AlignmentFlag.AlignRight, str(line))
+            if line in agent_lines or line in statement:
+                color = theme.color("success" if line in agent_lines else "accent")
+                painter.fillRect(QRectF(width - 3, top, 3, height), color)
+
+    def _line_height(self) -> float:
+        return self.cursorRect().height()
+
+    def _lines_in_view(self) -> int:
+        return self.height() // self.fontMetrics().height() + 2
+
+    def _edited(self, position: int, _removed: int, added: int) -> None:
+        if self._highlighter.edited(position, added):
+            self._color_view()
+        if self._agent_lines or self._brackets:
+            self._agent_lines, self._brackets, self._line = [], [], -1
+        self._settling.start()
+
+    def _moved(self) -> None:
+        if self.textCursor().blockNumber() != self._line:
+            self._decorate()
+        self._settling.start()
+
+    def _settle(self) -> None:
+        brackets = self._highlighter.partners(self.textCursor())
+        if brackets != self._brackets or self._line < 0:
+            self._brackets = brackets
+            self._decorate()
+        self.settled.emit()
+
+    def _restyle(self) -> None:
+        self._color_view()
+        self._decorate()
+
+    def _color_view(self) -> None:
+        top = self.document().findBlockByNumber(self.verticalScrollBar().value())
+        if top.isValid():
+            self._highlighter.color(top, self._lines_in_view())
+        self._gutter.update()
+
+    def _fit_gutter(self) -> None:
+        width = self.fontMetrics().horizontalAdvance("9") * max(3, len(str(self.blockCount()))) + 20
+        self.setViewportMargins(width, 0, 0, 0)
+        self._gutter.setGeometry(QRect(0, 0, width, self.height()))
+
+    def _decorate(self) -> None:
+        here = self.textCursor()
+        here.clearSelection()
+        self._line = here.blockNumber()
+        self.setExtraSelections(
+            [
+                _shaded(here, "stripe", whole_line=True),
+                *(_shaded(cursor, "success_soft", whole_line=True) for cursor in self._agent_lines),
+                *(_shaded(cursor, "warning_soft") for cursor in self._matches),
+                *(_shaded(cursor, "border") for cursor in self._brackets),
+                *(_squiggled(cursor, problem.severity) for cursor, problem in self._problems),
+            ]
+        )
+        self._gutter.update()
+
+    def _between(self, start: tuple[int, int], end: tuple[int, int]) -> QTextCursor:
+        return span(self.document(), position_at(self.document(), *start), position_at(self.document(), *end))
+
+    def _underlined(self, problem: Problem) -> QTextCursor:
+        cursor = self._between((problem.end_line, problem.end_column), (problem.line, problem.column))
+        if not cursor.hasSelection():  # something is missing there, so mark a neighbour
+            side = QTextCursor.MoveOperation.Left if cursor.atBlockEnd() else QTextCursor.MoveOperation.Right
+            cursor.movePosition(side, QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _reveal(self, position: int) -> None:
+        cursor = span(self.document(), position, position)
+        in_view = self.viewport().rect().contains(self.cursorRect(cursor))
+        self.setTextCursor(cursor)
+        if not in_view:
+            self.centerCursor()
+
+    def _home(self, *, selecting: bool) -> None:
+        """To the first word of the line, and from there to its very start."""
+        cursor = self.textCursor()
+        line = cursor.block().text()
+        margin = len(line) - len(line.lstrip())
+        mode = QTextCursor.MoveMode.KeepAnchor if selecting else QTextCursor.MoveMode.MoveAnchor
+        cursor.setPosition(cursor.block().position() + (0 if cursor.positionInBlock() == margin else margin), mode)
+        self.setTextCursor(cursor)
+
+    def _align_closer(self) -> None:
+        block = self.textCursor().block()
+        if closer := CLOSES_BLOCK.fullmatch(block.text()):
+            inside = block.position() + closer.start(1)
+            if partners := self._highlighter.partners(span(self.document(), inside, inside)):
+                edits.align(block, partners[1].block())
+
+
+class _Gutter(QWidget):
+    def __init__(self, editor: CodeEditor) -> None:
+        super().__init__(editor)
+        self._editor = editor
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._editor.paint_gutter(painter)
+
+
+def _shaded(cursor: QTextCursor, color: str, *, whole_line: bool = False) -> QTextEdit.ExtraSelection:
+    look = QTextCharFormat()
+    look.setBackground(theme.color(color))
+    look.setProperty(QTextCharFormat.Property.FullWidthSelection, whole_line)
+    return _marked(cursor, look)
+
+
+def _squiggled(cursor: QTextCursor, color: str) -> QTextEdit.ExtraSelection:
+    look = QTextCharFormat()
+    look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+    look.setUnderlineColor(theme.color(color))
+    return _marked(cursor, look)
+
+
+def _marked(cursor: QTextCursor, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    mark = QTextEdit.ExtraSelection()
+    mark.cursor, mark.format = cursor, look
+    return mark
