@@ -7,6 +7,12 @@ from interpreter.syntax.source import SourceText, Span
 from interpreter.syntax.tree import Name, Procedure, Variable
 from sqlengine.editing import Problem
 
+OBJECT_KINDS = (
+    *("table", "tableextension", "enum", "enumextension", "interface", "codeunit", "query", "report"),
+    *("reportextension", "page", "pageextension", "pagecustomization", "xmlport", "permissionset"),
+    *("permissionsetextension", "profile", "profileextension", "entitlement", "controladdin", "dotnet"),
+)
+
 
 @dataclass(slots=True, eq=False)
 class Fragment(Span):

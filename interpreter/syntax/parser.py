@@ -1,0 +1,110 @@
+"""Parsing programs and files of objects. Nothing here raises: what is wrong with a text comes back as problems."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from interpreter.syntax.builder import parse, problems
+from interpreter.syntax.lexer import GAP, QUOTED
+from interpreter.syntax.limits import MAX_LENGTH, MAX_PROBLEMS
+from interpreter.syntax.objects import OBJECT_KINDS, Object, ObjectFile
+from interpreter.syntax.preprocessor import preprocess
+from interpreter.syntax.source import SourceText, Span
+from interpreter.syntax.tree import Block, Body, Procedure, Program
+from sqlengine.editing import Problem
+from sqlengine.errors import did_you_mean
+
+_PREAMBLE = rf"{GAP}(?:(?:\#[^\n]*+|(?:namespace|using)\s[^;]*+;){GAP})*+"
+_OBJECT_START = rf"{_PREAMBLE}(?:(?:{'|'.join(OBJECT_KINDS)})\b{GAP}(?:[\w{{]|{QUOTED})|\w++\s++[0-9]|\Z)"
+
+
+def holds_objects(text: str) -> bool:
+    """Whether the text starts like a file of objects, and not like a program. One without any code counts as such."""
+    return bool(re.match(_OBJECT_START, text, re.IGNORECASE))
+
+
+def parse_program(text: str, file: str = "") -> Program:
+    source, parts, errors = _parse(text, file, "program", frozenset())
+    if parts is None:
+        return Program(source, [], [], Block(0, 0, []), problems(source, errors))
+    head, main = parts
+    errors = errors or _missing_bodies(head.procedures)
+    return Program(source, head.variables, head.procedures, main, problems(source, errors))
+
+
+def parse_objects(text: str, file: str = "", symbols: frozenset[str] = frozenset()) -> ObjectFile:
+    """`symbols` are those that #if takes as defined."""
+    source, objects, errors = _parse(text, file, "object_file", symbols)
+    objects = objects or []
+    errors = _hand_to_procedures(source, objects, errors)
+    errors = errors or [error for each in objects for error in _header_errors(each)]
+    return ObjectFile(source, objects, problems(source, errors))
+
+
+def syntax_problems(text: str, file: str = "") -> list[Problem]:
+    """Every syntax error in a program or a file of objects."""
+    if not holds_objects(text):
+        return parse_program(text, file).problems
+    parsed = parse_objects(text, file)
+    found = parsed.problems + [
+        problem for procedure in _procedures(parsed.objects) if procedure.body for problem in procedure.body().problems
+    ]
+    return sorted(found, key=lambda problem: (problem.line, problem.column))
+
+
+def _parse(text: str, file: str, goal: str, symbols: frozenset[str]) -> tuple[SourceText, Any, list[tuple[Span, str]]]:
+    if len(text) > MAX_LENGTH:
+        message = f"AL source can have at most {MAX_LENGTH:,} characters in a file."
+        return SourceText("", file), None, [(Span(0, 0), message)]
+    text, directive_errors = preprocess(text, symbols)
+    source = SourceText(text, file)
+    result, errors = parse(source, goal, Span(0, len(text)))
+    return source, result, (directive_errors + errors)[:MAX_PROBLEMS]
+
+
+def _procedures(objects: list[Object]) -> list[Procedure]:
+    return [procedure for each in objects for section in each.walk() for procedure in section.procedures]
+
+
+def _missing_bodies(procedures: list[Procedure]) -> list[tuple[Span, str]]:
+    return [(each.name, f"Expected 'begin' and 'end' for {each.name.text}.") for each in procedures if not each.body]
+
+
+def _header_errors(found: Object) -> list[tuple[Span, str]]:
+    word = Span(found.start, found.start + len(found.kind))
+    if found.kind not in OBJECT_KINDS:
+        return [(word, f"{found.kind} is not a kind of object{did_you_mean(found.kind, OBJECT_KINDS)}")]
+    if found.kind.endswith("extension") and not found.extends:
+        return [(found.name, f"Expected 'extends' after the name of this {found.kind}.")]
+    return []
+
+
+def _hand_to_procedures(
+    source: SourceText, objects: list[Object], errors: list[tuple[Span, str]]
+) -> list[tuple[Span, str]]:
+    """Makes each error in a procedure's heading or variables a problem of its body alone, and gives the others."""
+    procedures = _procedures([each for each in objects if each.kind not in ("interface", "controladdin")])
+    procedures.sort(key=lambda procedure: procedure.start)
+    owned: defaultdict[Procedure | None, list[tuple[Span, str]]] = defaultdict(list)
+    for error in errors + _missing_bodies(procedures):
+        index = bisect_right(procedures, error[0].start, key=lambda procedure: procedure.start) - 1
+        is_inside = index >= 0 and error[0].start < procedures[index].end
+        owned[procedures[index] if is_inside else None].append(error)
+    for procedure, own in owned.items():
+        if procedure:
+            procedure.body = _with_problems(procedure, problems(source, own))
+    return owned[None]
+
+
+def _with_problems(procedure: Procedure, found: list[Problem]) -> Callable[[], Body]:
+    parse_body = procedure.body
+
+    @cache
+    def body() -> Body:
+        parsed = parse_body() if parse_body else Body(Block(procedure.end, procedure.end, []), [])
+        return Body(parsed.block, found + parsed.problems)
+
+    return body
