@@ -2,8 +2,24 @@ table 270 "Bank Account"
 {
     fields
     {
-        field(1; "No."; Code[20]) { }
-        field(2; Name; Text[100]) { }
+        field(1; "No."; Code[20])
+        {
+            trigger OnValidate()
+            begin
+                if ("No." <> xRec."No.") and GLSetup.Get() then begin
+                    NoSeries.TestManual(GLSetup."Bank Account Nos.");
+                    "No. Series" := '';
+                end;
+            end;
+        }
+        field(2; Name; Text[100])
+        {
+            trigger OnValidate()
+            begin
+                if ("Search Name" = '') or ("Search Name" = UpperCase(xRec.Name)) then
+                    "Search Name" := Name;
+            end;
+        }
         field(3; "Search Name"; Code[100]) { }
         field(5; Address; Text[100]) { }
         field(6; "Address 2"; Text[50]) { }
@@ -14,14 +30,37 @@ table 270 "Bank Account"
         field(16; "Global Dimension 1 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(1), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::"Bank Account", "No.", 1, "Global Dimension 1 Code");
+            end;
         }
         field(17; "Global Dimension 2 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(2), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::"Bank Account", "No.", 2, "Global Dimension 2 Code");
+            end;
         }
         field(20; "Min. Balance"; Decimal) { }
         field(21; "Bank Acc. Posting Group"; Code[20]) { TableRelation = "Bank Account Posting Group"; }
-        field(22; "Currency Code"; Code[10]) { TableRelation = Currency; }
+        field(22; "Currency Code"; Code[10])
+        {
+            TableRelation = Currency;
+
+            trigger OnValidate()
+            begin
+                if "Currency Code" <> xRec."Currency Code" then begin
+                    CalcFields(Balance);
+                    TestField(Balance, 0);
+                end;
+            end;
+        }
         field(35; "Country/Region Code"; Code[10]) { TableRelation = "Country/Region"; }
         field(39; Blocked; Boolean) { }
         field(41; "Last Statement No."; Code[20]) { }
@@ -80,6 +119,13 @@ table 270 "Bank Account"
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
                 else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
+
+            trigger OnValidate()
+            var
+                PostCode: Record "Post Code";
+            begin
+                PostCode.ValidatePostCode(City, "Post Code", County, "Country/Region Code", false);
+            end;
         }
         field(92; County; Text[30]) { }
         field(94; "Balance Last Statement"; Decimal) { }
@@ -118,4 +164,47 @@ table 270 "Bank Account"
     {
         key(Key1; "No.") { Clustered = true; }
     }
+
+    trigger OnInsert()
+    var
+        Existing: Record "Bank Account";
+    begin
+        if "No." = '' then begin
+            if GLSetup.Get() then;
+            GLSetup.TestField("Bank Account Nos.");
+            "No. Series" := GLSetup."Bank Account Nos.";
+            repeat
+                "No." := NoSeries.GetNextNo("No. Series");
+            until not Existing.Get("No.");
+        end;
+        DimMgt.UpdateDefaultDim(Database::"Bank Account", "No.", "Global Dimension 1 Code", "Global Dimension 2 Code");
+        "Last Date Modified" := Today();
+    end;
+
+    trigger OnModify()
+    begin
+        "Last Date Modified" := Today();
+    end;
+
+    trigger OnRename()
+    begin
+        DimMgt.RenameDefaultDim(Database::"Bank Account", xRec."No.", "No.");
+        "Last Date Modified" := Today();
+    end;
+
+    trigger OnDelete()
+    var
+        BankAccountLedgerEntry: Record "Bank Account Ledger Entry";
+    begin
+        BankAccountLedgerEntry.SetRange("Bank Account No.", "No.");
+        if not BankAccountLedgerEntry.IsEmpty() then
+            Error(InUseErr, "No.", BankAccountLedgerEntry.TableCaption());
+        DimMgt.DeleteDefaultDim(Database::"Bank Account", "No.");
+    end;
+
+    var
+        GLSetup: Record "General Ledger Setup";
+        NoSeries: Codeunit "No. Series";
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete bank account %1, because it has rows in %2.';
 }

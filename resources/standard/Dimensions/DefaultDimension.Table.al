@@ -28,4 +28,22 @@ table 352 "Default Dimension"
     {
         key(Key1; "Table ID", "No.", "Dimension Code") { Clustered = true; }
     }
+
+    trigger OnInsert()
+    begin
+        DimMgt.SetGlobalDimOnMaster(Rec, "Dimension Value Code");
+    end;
+
+    trigger OnModify()
+    begin
+        DimMgt.SetGlobalDimOnMaster(Rec, "Dimension Value Code");
+    end;
+
+    trigger OnDelete()
+    begin
+        DimMgt.SetGlobalDimOnMaster(Rec, '');
+    end;
+
+    var
+        DimMgt: Codeunit DimensionManagement;
 }

@@ -15,4 +15,15 @@ table 348 Dimension
     {
         key(Key1; "Code") { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        DimensionValue: Record "Dimension Value";
+        DefaultDimension: Record "Default Dimension";
+    begin
+        DimensionValue.SetRange("Dimension Code", Code);
+        DimensionValue.DeleteAll(true);
+        DefaultDimension.SetRange("Dimension Code", Code);
+        DefaultDimension.DeleteAll(true);
+    end;
 }

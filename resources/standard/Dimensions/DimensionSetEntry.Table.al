@@ -12,6 +12,16 @@ table 480 "Dimension Set Entry"
         {
             NotBlank = true;
             TableRelation = "Dimension Value".Code where("Dimension Code" = field("Dimension Code"), Blocked = const(false));
+
+            trigger OnValidate()
+            var
+                DimensionValue: Record "Dimension Value";
+                DimMgt: Codeunit DimensionManagement;
+            begin
+                if "Dimension Value Code" <> '' then
+                    DimMgt.GetUsableValue("Dimension Code", "Dimension Value Code", DimensionValue);
+                "Dimension Value ID" := DimensionValue."Dimension Value ID";
+            end;
         }
         field(4; "Dimension Value ID"; Integer) { }
         field(5; "Dimension Name"; Text[30])

@@ -26,4 +26,27 @@ table 349 "Dimension Value"
     {
         key(Key1; "Dimension Code", "Code") { Clustered = true; }
     }
+
+    trigger OnInsert()
+    begin
+        "Global Dimension No." := DimMgt.ShortcutNo("Dimension Code");
+    end;
+
+    trigger OnDelete()
+    var
+        DimensionSetEntry: Record "Dimension Set Entry";
+        DefaultDimension: Record "Default Dimension";
+    begin
+        DimensionSetEntry.SetRange("Dimension Code", "Dimension Code");
+        DimensionSetEntry.SetRange("Dimension Value Code", Code);
+        if not DimensionSetEntry.IsEmpty() then
+            Error(InUseErr, "Dimension Code", Code);
+        DefaultDimension.SetRange("Dimension Code", "Dimension Code");
+        DefaultDimension.SetRange("Dimension Value Code", Code);
+        DefaultDimension.DeleteAll(true);
+    end;
+
+    var
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete the %1 value %2, because it is part of a dimension set.';
 }

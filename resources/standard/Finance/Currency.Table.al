@@ -31,4 +31,29 @@ table 4 Currency
     {
         key(Key1; "Code") { Clustered = true; }
     }
+
+    /// Reads the currency, or takes the local currency's precision for a blank code.
+    procedure Initialize(CurrencyCode: Code[10])
+    begin
+        if CurrencyCode = '' then
+            Clear(Rec)
+        else
+            Get(CurrencyCode);
+        if (CurrencyCode = '') or ("Amount Rounding Precision" = 0) then
+            InitRoundingPrecision();
+    end;
+
+    procedure InitRoundingPrecision()
+    var
+        GLSetup: Record "General Ledger Setup";
+    begin
+        "Amount Rounding Precision" := 0.01;
+        "Unit-Amount Rounding Precision" := 0.00001;
+        if not GLSetup.Get() then
+            exit;
+        if GLSetup."Amount Rounding Precision" <> 0 then
+            "Amount Rounding Precision" := GLSetup."Amount Rounding Precision";
+        if GLSetup."Unit-Amount Rounding Precision" <> 0 then
+            "Unit-Amount Rounding Precision" := GLSetup."Unit-Amount Rounding Precision";
+    end;
 }

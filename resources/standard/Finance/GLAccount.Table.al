@@ -3,16 +3,49 @@ table 15 "G/L Account"
     fields
     {
         field(1; "No."; Code[20]) { NotBlank = true; }
-        field(2; Name; Text[100]) { }
+        field(2; Name; Text[100])
+        {
+            trigger OnValidate()
+            begin
+                if ("Search Name" = '') or ("Search Name" = UpperCase(xRec.Name)) then
+                    "Search Name" := Name;
+            end;
+        }
         field(3; "Search Name"; Code[100]) { }
-        field(4; "Account Type"; Enum "G/L Account Type") { }
+        field(4; "Account Type"; Enum "G/L Account Type")
+        {
+            trigger OnValidate()
+            var
+                GLEntry: Record "G/L Entry";
+            begin
+                GLEntry.SetRange("G/L Account No.", "No.");
+                if ("Account Type" <> "Account Type"::Posting) and not GLEntry.IsEmpty() then
+                    FieldError("Account Type", 'must be Posting, because the account has entries');
+                if "Account Type" <> xRec."Account Type" then begin
+                    Totaling := '';
+                    "Direct Posting" := "Account Type" = "Account Type"::Posting;
+                end;
+            end;
+        }
         field(6; "Global Dimension 1 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(1), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::"G/L Account", "No.", 1, "Global Dimension 1 Code");
+            end;
         }
         field(7; "Global Dimension 2 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(2), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::"G/L Account", "No.", 2, "Global Dimension 2 Code");
+            end;
         }
         field(8; "Account Category"; Enum "G/L Account Category") { }
         field(9; "Income/Balance"; Enum "G/L Account Report Type") { }
@@ -57,7 +90,14 @@ table 15 "G/L Account"
                 "Posting Date" = field("Date Filter")));
             Editable = false;
         }
-        field(34; Totaling; Text[250]) { }
+        field(34; Totaling; Text[250])
+        {
+            trigger OnValidate()
+            begin
+                if (Totaling <> '') and not ("Account Type" in ["Account Type"::Total, "Account Type"::"End-Total"]) then
+                    FieldError("Account Type");
+            end;
+        }
         field(36; Balance; Decimal)
         {
             FieldClass = FlowField;
@@ -102,4 +142,47 @@ table 15 "G/L Account"
     {
         key(Key1; "No.") { Clustered = true; }
     }
+
+    trigger OnInsert()
+    begin
+        DimMgt.UpdateDefaultDim(Database::"G/L Account", "No.", "Global Dimension 1 Code", "Global Dimension 2 Code");
+        SetLastModified();
+    end;
+
+    trigger OnModify()
+    begin
+        SetLastModified();
+    end;
+
+    trigger OnRename()
+    begin
+        DimMgt.RenameDefaultDim(Database::"G/L Account", xRec."No.", "No.");
+        SetLastModified();
+    end;
+
+    trigger OnDelete()
+    var
+        GLEntry: Record "G/L Entry";
+    begin
+        GLEntry.SetRange("G/L Account No.", "No.");
+        if not GLEntry.IsEmpty() then
+            Error(InUseErr, "No.", GLEntry.TableCaption());
+        DimMgt.DeleteDefaultDim(Database::"G/L Account", "No.");
+    end;
+
+    var
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete G/L account %1, because it has rows in %2.';
+
+    procedure CheckGLAcc()
+    begin
+        TestField("Account Type", "Account Type"::Posting);
+        TestField(Blocked, false);
+    end;
+
+    local procedure SetLastModified()
+    begin
+        "Last Modified Date Time" := CurrentDateTime();
+        "Last Date Modified" := Today();
+    end;
 }

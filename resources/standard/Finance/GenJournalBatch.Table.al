@@ -37,4 +37,13 @@ table 232 "Gen. Journal Batch"
     {
         key(Key1; "Journal Template Name", Name) { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        GenJournalLine: Record "Gen. Journal Line";
+    begin
+        GenJournalLine.SetRange("Journal Template Name", "Journal Template Name");
+        GenJournalLine.SetRange("Journal Batch Name", Name);
+        GenJournalLine.DeleteAll(true);
+    end;
 }

@@ -24,4 +24,12 @@ table 80 "Gen. Journal Template"
     {
         key(Key1; Name) { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        GenJournalBatch: Record "Gen. Journal Batch";
+    begin
+        GenJournalBatch.SetRange("Journal Template Name", Name);
+        GenJournalBatch.DeleteAll(true);
+    end;
 }

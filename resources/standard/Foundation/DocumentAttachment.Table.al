@@ -16,7 +16,30 @@ table 1173 "Document Attachment"
             NotBlank = true;
         }
         field(6; "File Type"; Enum "Document Attachment File Type") { }
-        field(7; "File Extension"; Text[30]) { }
+        field(7; "File Extension"; Text[30])
+        {
+            trigger OnValidate()
+            begin
+                case LowerCase("File Extension") of
+                    'jpg', 'jpeg', 'png', 'gif', 'bmp', 'tif', 'tiff':
+                        "File Type" := "File Type"::Image;
+                    'pdf':
+                        "File Type" := "File Type"::PDF;
+                    'doc', 'docx':
+                        "File Type" := "File Type"::Word;
+                    'xls', 'xlsx':
+                        "File Type" := "File Type"::Excel;
+                    'ppt', 'pptx':
+                        "File Type" := "File Type"::PowerPoint;
+                    'eml', 'msg':
+                        "File Type" := "File Type"::Email;
+                    'xml':
+                        "File Type" := "File Type"::XML;
+                    else
+                        "File Type" := "File Type"::Other;
+                end;
+            end;
+        }
         field(8; "Document Reference ID"; Media) { }
         field(9; "Attached By"; Guid) { Editable = false; }
         field(11; "Document Flow Purchase"; Boolean) { Caption = 'Flow to Purch. Trx'; }
@@ -29,4 +52,10 @@ table 1173 "Document Attachment"
     {
         key(Key1; "Table ID", "No.", "Document Type", "Line No.", ID) { Clustered = true; }
     }
+
+    trigger OnInsert()
+    begin
+        "Attached Date" := CurrentDateTime();
+        "Attached By" := UserSecurityId();
+    end;
 }

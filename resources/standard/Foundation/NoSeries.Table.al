@@ -13,4 +13,12 @@ table 308 "No. Series"
     {
         key(Key1; "Code") { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        NoSeriesLine: Record "No. Series Line";
+    begin
+        NoSeriesLine.SetRange("Series Code", Code);
+        NoSeriesLine.DeleteAll();
+    end;
 }

@@ -18,4 +18,12 @@ table 3 "Payment Terms"
     {
         key(Key1; "Code") { Clustered = true; }
     }
+
+    /// The document date itself when there are no such terms.
+    procedure DueDate(TermsCode: Code[10]; DocumentDate: Date): Date
+    begin
+        if (DocumentDate <> 0D) and Get(TermsCode) then
+            exit(CalcDate("Due Date Calculation", DocumentDate));
+        exit(DocumentDate);
+    end;
 }

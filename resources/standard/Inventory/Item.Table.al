@@ -2,25 +2,86 @@ table 27 Item
 {
     fields
     {
-        field(1; "No."; Code[20]) { }
+        field(1; "No."; Code[20])
+        {
+            trigger OnValidate()
+            begin
+                if ("No." <> xRec."No.") and InventorySetup.Get() then begin
+                    NoSeries.TestManual(InventorySetup."Item Nos.");
+                    "No. Series" := '';
+                end;
+            end;
+        }
         field(2; "No. 2"; Code[20]) { }
-        field(3; Description; Text[100]) { }
+        field(3; Description; Text[100])
+        {
+            trigger OnValidate()
+            begin
+                if ("Search Description" = '') or ("Search Description" = UpperCase(xRec.Description)) then
+                    "Search Description" := Description;
+            end;
+        }
         field(4; "Search Description"; Code[100]) { }
         field(5; "Description 2"; Text[50]) { }
         field(8; "Base Unit of Measure"; Code[10])
         {
             TableRelation = "Unit of Measure";
             ValidateTableRelation = false;
+
+            trigger OnValidate()
+            var
+                ItemLedgerEntry: Record "Item Ledger Entry";
+            begin
+                if "Base Unit of Measure" <> xRec."Base Unit of Measure" then begin
+                    ItemLedgerEntry.SetRange("Item No.", "No.");
+                    ItemLedgerEntry.SetRange(Open, true);
+                    if not ItemLedgerEntry.IsEmpty() then
+                        FieldError("Base Unit of Measure", 'cannot be changed while the item has open ledger entries');
+                end;
+                "Sales Unit of Measure" := "Base Unit of Measure";
+                "Purch. Unit of Measure" := "Base Unit of Measure";
+                AddBaseUnitOfMeasure();
+            end;
         }
         field(10; Type; Enum "Item Type") { }
         field(11; "Inventory Posting Group"; Code[20]) { TableRelation = "Inventory Posting Group"; }
         field(12; "Shelf No."; Code[10]) { }
         field(15; "Allow Invoice Disc."; Boolean) { InitValue = true; }
-        field(18; "Unit Price"; Decimal) { MinValue = 0; }
-        field(19; "Price/Profit Calculation"; Enum "Item Price Profit Calculation") { }
-        field(20; "Profit %"; Decimal) { DecimalPlaces = 0 : 5; }
+        field(18; "Unit Price"; Decimal)
+        {
+            MinValue = 0;
+
+            trigger OnValidate()
+            begin
+                UpdatePriceOrProfit();
+            end;
+        }
+        field(19; "Price/Profit Calculation"; Enum "Item Price Profit Calculation")
+        {
+            trigger OnValidate()
+            begin
+                UpdatePriceOrProfit();
+            end;
+        }
+        field(20; "Profit %"; Decimal)
+        {
+            DecimalPlaces = 0 : 5;
+
+            trigger OnValidate()
+            begin
+                UpdatePriceOrProfit();
+            end;
+        }
         field(21; "Costing Method"; Enum "Costing Method") { }
-        field(22; "Unit Cost"; Decimal) { MinValue = 0; }
+        field(22; "Unit Cost"; Decimal)
+        {
+            MinValue = 0;
+
+            trigger OnValidate()
+            begin
+                UpdatePriceOrProfit();
+            end;
+        }
         field(24; "Standard Cost"; Decimal) { MinValue = 0; }
         field(25; "Last Direct Cost"; Decimal) { MinValue = 0; }
         field(28; "Indirect Cost %"; Decimal)
@@ -50,7 +111,14 @@ table 27 Item
             MinValue = 0;
         }
         field(47; "Tariff No."; Code[20]) { }
-        field(54; Blocked; Boolean) { }
+        field(54; Blocked; Boolean)
+        {
+            trigger OnValidate()
+            begin
+                if not Blocked then
+                    "Block Reason" := '';
+            end;
+        }
         field(56; "Block Reason"; Text[250]) { }
         field(61; "Last DateTime Modified"; DateTime) { Editable = false; }
         field(62; "Last Date Modified"; Date) { Editable = false; }
@@ -184,7 +252,19 @@ table 27 Item
             Editable = false;
         }
         field(87; "Price Includes VAT"; Boolean) { }
-        field(91; "Gen. Prod. Posting Group"; Code[20]) { TableRelation = "Gen. Product Posting Group"; }
+        field(90; "VAT Bus. Posting Gr. (Price)"; Code[20]) { TableRelation = "VAT Business Posting Group"; }
+        field(91; "Gen. Prod. Posting Group"; Code[20])
+        {
+            TableRelation = "Gen. Product Posting Group";
+
+            trigger OnValidate()
+            var
+                GenProductPostingGroup: Record "Gen. Product Posting Group";
+            begin
+                if ("VAT Prod. Posting Group" = '') and GenProductPostingGroup.Get("Gen. Prod. Posting Group") then
+                    "VAT Prod. Posting Group" := GenProductPostingGroup."Def. VAT Prod. Posting Group";
+            end;
+        }
         field(95; "Country/Region of Origin Code"; Code[10]) { TableRelation = "Country/Region"; }
         field(97; "No. Series"; Code[20])
         {
@@ -195,10 +275,22 @@ table 27 Item
         field(105; "Global Dimension 1 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(1), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Item, "No.", 1, "Global Dimension 1 Code");
+            end;
         }
         field(106; "Global Dimension 2 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(2), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Item, "No.", 2, "Global Dimension 2 Code");
+            end;
         }
         field(1217; GTIN; Code[14]) { }
         field(5411; "Minimum Order Quantity"; Decimal)
@@ -231,4 +323,109 @@ table 27 Item
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Search Description") { }
     }
+
+    trigger OnInsert()
+    var
+        Existing: Record Item;
+    begin
+        if "No." = '' then begin
+            if InventorySetup.Get() then;
+            InventorySetup.TestField("Item Nos.");
+            "No. Series" := InventorySetup."Item Nos.";
+            repeat
+                "No." := NoSeries.GetNextNo("No. Series");
+            until not Existing.Get("No.");
+        end;
+        DimMgt.UpdateDefaultDim(Database::Item, "No.", "Global Dimension 1 Code", "Global Dimension 2 Code");
+        AddBaseUnitOfMeasure();
+        SetLastModified();
+    end;
+
+    trigger OnModify()
+    begin
+        SetLastModified();
+    end;
+
+    trigger OnRename()
+    begin
+        DimMgt.RenameDefaultDim(Database::Item, xRec."No.", "No.");
+        SetLastModified();
+    end;
+
+    trigger OnDelete()
+    var
+        ItemLedgerEntry: Record "Item Ledger Entry";
+        SalesLine: Record "Sales Line";
+        PurchaseLine: Record "Purchase Line";
+        ItemUnitOfMeasure: Record "Item Unit of Measure";
+    begin
+        ItemLedgerEntry.SetRange("Item No.", "No.");
+        if not ItemLedgerEntry.IsEmpty() then
+            Error(InUseErr, "No.", ItemLedgerEntry.TableCaption());
+        SalesLine.SetRange(Type, SalesLine.Type::Item);
+        SalesLine.SetRange("No.", "No.");
+        if not SalesLine.IsEmpty() then
+            Error(InUseErr, "No.", SalesLine.TableCaption());
+        PurchaseLine.SetRange(Type, PurchaseLine.Type::Item);
+        PurchaseLine.SetRange("No.", "No.");
+        if not PurchaseLine.IsEmpty() then
+            Error(InUseErr, "No.", PurchaseLine.TableCaption());
+        ItemUnitOfMeasure.SetRange("Item No.", "No.");
+        ItemUnitOfMeasure.DeleteAll();
+        DimMgt.DeleteDefaultDim(Database::Item, "No.");
+    end;
+
+    var
+        InventorySetup: Record "Inventory Setup";
+        NoSeries: Codeunit "No. Series";
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete item %1, because it has rows in %2.';
+
+    local procedure AddBaseUnitOfMeasure()
+    var
+        ItemUnitOfMeasure: Record "Item Unit of Measure";
+    begin
+        if IsTemporary() or ("No." = '') or ("Base Unit of Measure" = '') then
+            exit;
+        ItemUnitOfMeasure."Item No." := "No.";
+        ItemUnitOfMeasure.Code := "Base Unit of Measure";
+        if ItemUnitOfMeasure.Find() then
+            ItemUnitOfMeasure.TestField("Qty. per Unit of Measure", 1)
+        else
+            ItemUnitOfMeasure.Insert();
+    end;
+
+    local procedure UpdatePriceOrProfit()
+    var
+        Currency: Record Currency;
+    begin
+        case "Price/Profit Calculation" of
+            "Price/Profit Calculation"::"Profit=Price-Cost":
+                if "Unit Price" = 0 then
+                    "Profit %" := 0
+                else
+                    "Profit %" := Round(100 * (1 - "Unit Cost" / "Unit Price" * VATFactor()), 0.00001);
+            "Price/Profit Calculation"::"Price=Cost+Profit":
+                if "Profit %" < 100 then begin
+                    Currency.InitRoundingPrecision();
+                    "Unit Price" := Round("Unit Cost" / (1 - "Profit %" / 100) * VATFactor(), Currency."Unit-Amount Rounding Precision");
+                end;
+        end;
+    end;
+
+    /// The unit price divided by the same price without VAT.
+    procedure VATFactor(): Decimal
+    var
+        VATPostingSetup: Record "VAT Posting Setup";
+    begin
+        if "Price Includes VAT" then
+            VATPostingSetup.Get("VAT Bus. Posting Gr. (Price)", "VAT Prod. Posting Group");
+        exit(1 + VATPostingSetup.ChargedVATPercent() / 100);
+    end;
+
+    local procedure SetLastModified()
+    begin
+        "Last DateTime Modified" := CurrentDateTime();
+        "Last Date Modified" := Today();
+    end;
 }

@@ -29,4 +29,13 @@ table 233 "Item Journal Batch"
     {
         key(Key1; "Journal Template Name", Name) { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        ItemJournalLine: Record "Item Journal Line";
+    begin
+        ItemJournalLine.SetRange("Journal Template Name", "Journal Template Name");
+        ItemJournalLine.SetRange("Journal Batch Name", Name);
+        ItemJournalLine.DeleteAll(true);
+    end;
 }

@@ -15,4 +15,12 @@ table 82 "Item Journal Template"
     {
         key(Key1; Name) { Clustered = true; }
     }
+
+    trigger OnDelete()
+    var
+        ItemJournalBatch: Record "Item Journal Batch";
+    begin
+        ItemJournalBatch.SetRange("Journal Template Name", Name);
+        ItemJournalBatch.DeleteAll(true);
+    end;
 }

@@ -16,6 +16,16 @@ table 5404 "Item Unit of Measure"
         {
             InitValue = 1;
             DecimalPlaces = 0 : 5;
+
+            trigger OnValidate()
+            var
+                Item: Record Item;
+            begin
+                if "Qty. per Unit of Measure" <= 0 then
+                    FieldError("Qty. per Unit of Measure", 'must be greater than 0');
+                if Item.Get("Item No.") and (Item."Base Unit of Measure" = Code) then
+                    TestField("Qty. per Unit of Measure", 1);
+            end;
         }
     }
 

@@ -154,4 +154,12 @@ table 122 "Purch. Inv. Header"
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Buy-from Vendor No.", "Posting Date") { }
     }
+
+    trigger OnDelete()
+    var
+        PurchInvLine: Record "Purch. Inv. Line";
+    begin
+        PurchInvLine.SetRange("Document No.", "No.");
+        PurchInvLine.DeleteAll();
+    end;
 }

@@ -2,8 +2,24 @@ table 23 Vendor
 {
     fields
     {
-        field(1; "No."; Code[20]) { }
-        field(2; Name; Text[100]) { }
+        field(1; "No."; Code[20])
+        {
+            trigger OnValidate()
+            begin
+                if ("No." <> xRec."No.") and PurchSetup.Get() then begin
+                    NoSeries.TestManual(PurchSetup."Vendor Nos.");
+                    "No. Series" := '';
+                end;
+            end;
+        }
+        field(2; Name; Text[100])
+        {
+            trigger OnValidate()
+            begin
+                if ("Search Name" = '') or ("Search Name" = UpperCase(xRec.Name)) then
+                    "Search Name" := Name;
+            end;
+        }
         field(3; "Search Name"; Code[100]) { }
         field(4; "Name 2"; Text[50]) { }
         field(5; Address; Text[100]) { }
@@ -15,10 +31,22 @@ table 23 Vendor
         field(16; "Global Dimension 1 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(1), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Vendor, "No.", 1, "Global Dimension 1 Code");
+            end;
         }
         field(17; "Global Dimension 2 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(2), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Vendor, "No.", 2, "Global Dimension 2 Code");
+            end;
         }
         field(21; "Vendor Posting Group"; Code[20]) { TableRelation = "Vendor Posting Group"; }
         field(22; "Currency Code"; Code[10]) { TableRelation = Currency; }
@@ -180,6 +208,13 @@ table 23 Vendor
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
                 else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
+
+            trigger OnValidate()
+            var
+                PostCode: Record "Post Code";
+            begin
+                PostCode.ValidatePostCode(City, "Post Code", County, "Country/Region Code", false);
+            end;
         }
         field(92; County; Text[30]) { }
         field(99; "Debit Amount (LCY)"; Decimal)
@@ -266,4 +301,74 @@ table 23 Vendor
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Search Name") { }
     }
+
+    trigger OnInsert()
+    var
+        Existing: Record Vendor;
+    begin
+        if "No." = '' then begin
+            if PurchSetup.Get() then;
+            PurchSetup.TestField("Vendor Nos.");
+            "No. Series" := PurchSetup."Vendor Nos.";
+            repeat
+                "No." := NoSeries.GetNextNo("No. Series");
+            until not Existing.Get("No.");
+        end;
+        DimMgt.UpdateDefaultDim(Database::Vendor, "No.", "Global Dimension 1 Code", "Global Dimension 2 Code");
+        SetLastModified();
+    end;
+
+    trigger OnModify()
+    begin
+        SetLastModified();
+    end;
+
+    trigger OnRename()
+    begin
+        DimMgt.RenameDefaultDim(Database::Vendor, xRec."No.", "No.");
+        SetLastModified();
+    end;
+
+    trigger OnDelete()
+    var
+        VendorLedgerEntry: Record "Vendor Ledger Entry";
+        PurchaseHeader: Record "Purchase Header";
+    begin
+        VendorLedgerEntry.SetRange("Vendor No.", "No.");
+        if not VendorLedgerEntry.IsEmpty() then
+            Error(InUseErr, "No.", VendorLedgerEntry.TableCaption());
+        PurchaseHeader.FilterGroup(-1);
+        PurchaseHeader.SetRange("Buy-from Vendor No.", "No.");
+        PurchaseHeader.SetRange("Pay-to Vendor No.", "No.");
+        if not PurchaseHeader.IsEmpty() then
+            Error(InUseErr, "No.", PurchaseHeader.TableCaption());
+        DimMgt.DeleteDefaultDim(Database::Vendor, "No.");
+    end;
+
+    var
+        PurchSetup: Record "Purchases & Payables Setup";
+        NoSeries: Codeunit "No. Series";
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete vendor %1, because it has rows in %2.';
+        BlockedErr: Label 'You cannot create this type of document when Vendor %1 is blocked with type %2.';
+
+    procedure CheckBlockedVendOnDocs(Vend: Record Vendor; Transaction: Boolean)
+    begin
+        Vend.TestField("Privacy Blocked", false);
+        if Vend.Blocked = Vend.Blocked::All then
+            Error(BlockedErr, Vend."No.", Vend.Blocked);
+    end;
+
+    procedure CheckBlockedVendOnJnls(Vend: Record Vendor; DocType: Enum "Gen. Journal Document Type"; Transaction: Boolean)
+    begin
+        CheckBlockedVendOnDocs(Vend, Transaction);
+        if (Vend.Blocked = Vend.Blocked::Payment) and (DocType = DocType::Payment) then
+            Error(BlockedErr, Vend."No.", Vend.Blocked);
+    end;
+
+    local procedure SetLastModified()
+    begin
+        "Last Modified Date Time" := CurrentDateTime();
+        "Last Date Modified" := Today();
+    end;
 }

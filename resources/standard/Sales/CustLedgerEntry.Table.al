@@ -72,7 +72,19 @@ table 21 "Cust. Ledger Entry"
         field(34; "Applies-to Doc. Type"; Enum "Gen. Journal Document Type") { }
         field(35; "Applies-to Doc. No."; Code[20]) { }
         field(36; Open; Boolean) { }
-        field(37; "Due Date"; Date) { }
+        field(37; "Due Date"; Date)
+        {
+            trigger OnValidate()
+            var
+                DetailedEntry: Record "Detailed Cust. Ledg. Entry";
+            begin
+                TestField(Open, true);
+                if IsTemporary() then
+                    exit;
+                DetailedEntry.SetRange("Cust. Ledger Entry No.", "Entry No.");
+                DetailedEntry.ModifyAll("Initial Entry Due Date", "Due Date");
+            end;
+        }
         field(43; Positive; Boolean) { }
         field(44; "Closed by Entry No."; Integer) { TableRelation = "Cust. Ledger Entry"; }
         field(45; "Closed at Date"; Date) { }

@@ -2,8 +2,24 @@ table 18 Customer
 {
     fields
     {
-        field(1; "No."; Code[20]) { }
-        field(2; Name; Text[100]) { }
+        field(1; "No."; Code[20])
+        {
+            trigger OnValidate()
+            begin
+                if ("No." <> xRec."No.") and SalesSetup.Get() then begin
+                    NoSeries.TestManual(SalesSetup."Customer Nos.");
+                    "No. Series" := '';
+                end;
+            end;
+        }
+        field(2; Name; Text[100])
+        {
+            trigger OnValidate()
+            begin
+                if ("Search Name" = '') or ("Search Name" = UpperCase(xRec.Name)) then
+                    "Search Name" := Name;
+            end;
+        }
         field(3; "Search Name"; Code[100]) { }
         field(4; "Name 2"; Text[50]) { }
         field(5; Address; Text[100]) { }
@@ -15,10 +31,22 @@ table 18 Customer
         field(16; "Global Dimension 1 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(1), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Customer, "No.", 1, "Global Dimension 1 Code");
+            end;
         }
         field(17; "Global Dimension 2 Code"; Code[20])
         {
             TableRelation = "Dimension Value".Code where("Global Dimension No." = const(2), Blocked = const(false));
+
+            trigger OnValidate()
+            begin
+                if not IsTemporary() then
+                    DimMgt.SaveDefaultDim(Database::Customer, "No.", 2, "Global Dimension 2 Code");
+            end;
         }
         field(20; "Credit Limit (LCY)"; Decimal) { }
         field(21; "Customer Posting Group"; Code[20]) { TableRelation = "Customer Posting Group"; }
@@ -199,6 +227,13 @@ table 18 Customer
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
                 else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
+
+            trigger OnValidate()
+            var
+                PostCode: Record "Post Code";
+            begin
+                PostCode.ValidatePostCode(City, "Post Code", County, "Country/Region Code", false);
+            end;
         }
         field(92; County; Text[30]) { }
         field(99; "Debit Amount (LCY)"; Decimal)
@@ -287,4 +322,97 @@ table 18 Customer
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Search Name") { }
     }
+
+    trigger OnInsert()
+    var
+        Existing: Record Customer;
+    begin
+        if "No." = '' then begin
+            if SalesSetup.Get() then;
+            SalesSetup.TestField("Customer Nos.");
+            "No. Series" := SalesSetup."Customer Nos.";
+            repeat
+                "No." := NoSeries.GetNextNo("No. Series");
+            until not Existing.Get("No.");
+        end;
+        DimMgt.UpdateDefaultDim(Database::Customer, "No.", "Global Dimension 1 Code", "Global Dimension 2 Code");
+        SetLastModified();
+    end;
+
+    trigger OnModify()
+    begin
+        SetLastModified();
+    end;
+
+    trigger OnRename()
+    begin
+        DimMgt.RenameDefaultDim(Database::Customer, xRec."No.", "No.");
+        SetLastModified();
+    end;
+
+    trigger OnDelete()
+    var
+        CustLedgerEntry: Record "Cust. Ledger Entry";
+        SalesHeader: Record "Sales Header";
+    begin
+        CustLedgerEntry.SetRange("Customer No.", "No.");
+        if not CustLedgerEntry.IsEmpty() then
+            Error(InUseErr, "No.", CustLedgerEntry.TableCaption());
+        SalesHeader.FilterGroup(-1);
+        SalesHeader.SetRange("Sell-to Customer No.", "No.");
+        SalesHeader.SetRange("Bill-to Customer No.", "No.");
+        if not SalesHeader.IsEmpty() then
+            Error(InUseErr, "No.", SalesHeader.TableCaption());
+        DimMgt.DeleteDefaultDim(Database::Customer, "No.");
+    end;
+
+    var
+        SalesSetup: Record "Sales & Receivables Setup";
+        NoSeries: Codeunit "No. Series";
+        DimMgt: Codeunit DimensionManagement;
+        InUseErr: Label 'You cannot delete customer %1, because it has rows in %2.';
+        BlockedErr: Label 'You cannot create this type of document when Customer %1 is blocked with type %2.';
+
+    procedure CheckBlockedCustOnDocs(Cust: Record Customer; DocType: Enum "Sales Document Type"; Shipment: Boolean; Transaction: Boolean)
+    var
+        Refused: Boolean;
+    begin
+        Cust.TestField("Privacy Blocked", false);
+        case Cust.Blocked of
+            Cust.Blocked::All:
+                Refused := true;
+            Cust.Blocked::Invoice:
+                Refused := not (DocType in [DocType::"Credit Memo", DocType::"Return Order"]);
+            Cust.Blocked::Ship:
+                Refused := not (DocType in [DocType::"Credit Memo", DocType::"Return Order"]) and (Shipment or not Transaction);
+        end;
+        if Refused then
+            Error(BlockedErr, Cust."No.", Cust.Blocked);
+    end;
+
+    procedure CheckBlockedCustOnJnls(Cust: Record Customer; DocType: Enum "Gen. Journal Document Type"; Transaction: Boolean)
+    begin
+        Cust.TestField("Privacy Blocked", false);
+        if (Cust.Blocked = Cust.Blocked::All) or ((Cust.Blocked = Cust.Blocked::Invoice) and (DocType in [DocType::" ", DocType::Invoice])) then
+            Error(BlockedErr, Cust."No.", Cust.Blocked);
+    end;
+
+    /// What the customer owes, and will owe when its open orders and invoices are posted.
+    procedure GetTotalAmountLCY(): Decimal
+    begin
+        CalcFields("Balance (LCY)", "Outstanding Orders (LCY)", "Outstanding Invoices (LCY)");
+        exit("Balance (LCY)" + "Outstanding Orders (LCY)" + "Outstanding Invoices (LCY)");
+    end;
+
+    procedure CalcAvailableCredit(): Decimal
+    begin
+        if "Credit Limit (LCY)" <> 0 then
+            exit("Credit Limit (LCY)" - GetTotalAmountLCY());
+    end;
+
+    local procedure SetLastModified()
+    begin
+        "Last Modified Date Time" := CurrentDateTime();
+        "Last Date Modified" := Today();
+    end;
 }

@@ -155,4 +155,12 @@ table 114 "Sales Cr.Memo Header"
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Sell-to Customer No.", "Posting Date") { }
     }
+
+    trigger OnDelete()
+    var
+        SalesCrMemoLine: Record "Sales Cr.Memo Line";
+    begin
+        SalesCrMemoLine.SetRange("Document No.", "No.");
+        SalesCrMemoLine.DeleteAll();
+    end;
 }

@@ -156,4 +156,12 @@ table 112 "Sales Invoice Header"
         key(Key1; "No.") { Clustered = true; }
         key(Key2; "Sell-to Customer No.", "Posting Date") { }
     }
+
+    trigger OnDelete()
+    var
+        SalesInvoiceLine: Record "Sales Invoice Line";
+    begin
+        SalesInvoiceLine.SetRange("Document No.", "No.");
+        SalesInvoiceLine.DeleteAll();
+    end;
 }

@@ -23,4 +23,24 @@ table 325 "VAT Posting Setup"
     {
         key(Key1; "VAT Bus. Posting Group", "VAT Prod. Posting Group") { Clustered = true; }
     }
+
+    /// Reads the setup for two posting groups. Two blank groups need none, and give no VAT.
+    procedure GetForGroups(BusinessGroup: Code[20]; ProductGroup: Code[20])
+    begin
+        Init();
+        if (BusinessGroup <> '') or (ProductGroup <> '') then
+            Get(BusinessGroup, ProductGroup)
+        else
+            if Get('', '') then;
+        TestField(Blocked, false);
+        if "VAT Calculation Type" in ["VAT Calculation Type"::"Full VAT", "VAT Calculation Type"::"Sales Tax"] then
+            FieldError("VAT Calculation Type", 'must be Normal VAT, Reverse Charge VAT or No Taxable VAT in ToolBox');
+    end;
+
+    /// What a document shows: under reverse charge, the buyer accounts for the VAT.
+    procedure ChargedVATPercent(): Decimal
+    begin
+        if "VAT Calculation Type" = "VAT Calculation Type"::"Normal VAT" then
+            exit("VAT %");
+    end;
 }
