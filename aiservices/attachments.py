@@ -5,12 +5,15 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, time
 from pathlib import Path, PurePath
+from typing import Any
+from zipfile import ZipFile
 
 from aiservices.errors import AttachmentError
 from aiservices.messages import Attachment, clipped, well_formed
 from aiservices.providers.provider import Provider
 
 MAX_FILE_BYTES = 20_000_000
+MAX_UNPACKED_BYTES = 400_000_000
 MAX_FILES = 20
 MAX_TEXT = 2_000_000  # characters of one file; more fits no model
 MAX_IMAGE_SIDE = 2000
@@ -19,7 +22,7 @@ MAX_IMAGE_PIXELS = 80_000_000
 MAX_NATIVE_PAGES = 100
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 
 
 def read_attachment(path: Path) -> Attachment:
@@ -99,14 +102,17 @@ def _pdf(name: str, data: bytes) -> Attachment:
 
 def _workbook(name: str, data: bytes) -> Attachment:
     """Each sheet as CSV, with the values that Excel last calculated."""
-    from python_calamine import CalamineWorkbook
+    import openpyxl
 
     def lines() -> Iterable[str]:
-        for sheet in book.sheet_names:
-            yield f"Sheet: {sheet}\n"
-            yield from map(_csv_line, book.get_sheet_by_name(sheet).to_python(skip_empty_area=False))
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # the size that a sheet declares is often wrong
+            yield f"Sheet: {sheet.title}\n"
+            yield from map(_csv_line, sheet.iter_rows(values_only=True))
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    if sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
+        raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES // 1_000_000} MB")
+    book: Any = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     return Attachment(name, "text/csv", text=_joined(lines()))
 
 
@@ -126,7 +132,7 @@ def _text(name: str, data: bytes) -> Attachment:
 
     match = from_bytes(data).best()
     if match is None or "\0" in str(match):
-        raise ValueError("it is not an image, a PDF, a workbook or text")
+        raise ValueError("it is not an image, a PDF, an .xlsx workbook or text")
     return Attachment(name, "text/plain", text=clipped(str(match), MAX_TEXT) or " ")
 
 

@@ -2,14 +2,15 @@
 
 import json
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from aiservices.attachments import is_native
 from aiservices.errors import Trouble
-from aiservices.messages import Attachment, Message, Reply, ToolResult, UserMessage, clipped
+from aiservices.messages import Attachment, Message, Reply, ToolCall, ToolResult, UserMessage, clipped
 from aiservices.providers.provider import Provider
-from aiservices.tools import Tool
+from aiservices.tools import PORTABLE_NAME, Tool
 
 # Sizes are in characters. Three to a token errs on the safe side for code and tables of numbers.
 _PER_TOKEN = 3
@@ -51,7 +52,7 @@ class Context:
         if self._fixed + self._size() > self._limit and self._shorten((self._limit - self._fixed) * 2 // 3):
             self._notices.append(_SHORTENED)
         self._limit_media()
-        return Request(provider, instructions, tools, _alternating(self._view), self._cache_key)
+        return Request(provider, instructions, tools, _alternating(_renumbered(self._view, provider)), self._cache_key)
 
     def adapt(self, trouble: Trouble) -> bool:
         """Changes what is sent after a refusal. False if nothing that would help is left to change."""
@@ -61,6 +62,8 @@ class Context:
             if self._shorten(size // 2):
                 self._limit = self._fixed + size * 4 // 5
                 self._notices.append(_SHORTENED)
+            else:
+                self._author = ""  # start whole next time: the user may have given the model more room
         elif trouble is Trouble.MEDIA:
             self._view = [_without_media(message) for message in before]
             if self._view != before:
@@ -120,7 +123,7 @@ def _cuts(view: Sequence[Message], target: int) -> Iterator[list[tuple[int, int]
     yield from ([(index, max(target // 8, _STUB))] for index in starts if index < last_question)
     yield from ([(index, max(target * 3 // 4, _STUB))] for index in range(len(view)))
     # A reply goes together with its results. The first and last questions and the newest step stay.
-    for start, end in zip(starts[1:], starts[2:], strict=False):
+    for start, end in pairwise(starts[1:]):
         if start != last_question:
             yield [(index, 0) for index in range(start, end)]
     remaining = {0, last_question, *range(starts[-1], len(view))}
@@ -160,8 +163,6 @@ def _file_size(file: Attachment) -> int:
 
 
 def _suited(message: Message, provider: Provider, takes_media: bool) -> Message:
-    if isinstance(message, Reply) and message.author != provider.author:
-        return replace(message, state={})
     if isinstance(message, UserMessage):
         files = (each if takes_media and is_native(each, provider) else _as_text(each) for each in message.attachments)
         return UserMessage(message.text, tuple(files))
@@ -180,7 +181,23 @@ def _as_text(file: Attachment) -> Attachment:
     return Attachment(file.name, "text/plain", text=file.text or "[This file could not be shown to you.]")
 
 
-def _alternating(view: Sequence[Message]) -> list[Message]:
+def _renumbered(view: Sequence[Message], provider: Provider) -> Iterator[Message]:
+    """Gives the calls of another model ids and names that every provider accepts."""
+    calls: Iterator[ToolCall] = iter(())
+    for position, message in enumerate(view):
+        if isinstance(message, Reply):
+            if message.author != provider.author:
+                renumbered = (_portable(call, f"c{position:05}{n:03}") for n, call in enumerate(message.calls))
+                message = replace(message, calls=tuple(renumbered), state={})
+            calls = iter(message.calls)
+        yield replace(message, call=next(calls)) if isinstance(message, ToolResult) else message
+
+
+def _portable(call: ToolCall, call_id: str) -> ToolCall:
+    return ToolCall(call_id, call.name if PORTABLE_NAME.fullmatch(call.name) else "unknown", call.arguments)
+
+
+def _alternating(view: Iterable[Message]) -> list[Message]:
     """Strict servers refuse an empty reply, two messages in a row from one side, and a reply at the end."""
     messages: list[Message] = []
     for message in view:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from aiservices.agent import Agent
@@ -10,7 +11,7 @@ from aiservices.context import Context
 from aiservices.conversations import Conversation
 from aiservices.errors import AiError, ProviderError, Trouble
 from aiservices.events import Listener, MessageAdded, Notice, TextDelta, TextDiscarded, ToolStarted, Waiting
-from aiservices.messages import Message, Reply, ToolResult, UserMessage, well_formed
+from aiservices.messages import Message, Reply, ToolCall, ToolResult, UserMessage, well_formed
 from aiservices.tools import Tool, run_call
 
 if TYPE_CHECKING:
@@ -43,16 +44,8 @@ class Turn:
         rounds = 0
         while rounds < self._agent.max_rounds:
             reply = await self._ask()
-            for call in reply.calls:
-                if self.inbox:
-                    break
-                self._emit(ToolStarted(call))
-                try:
-                    result = await run_call(self._tools, call)
-                except asyncio.CancelledError:
-                    self._add(ToolResult.interrupted(call))
-                    raise
-                self._add(result)
+            for call in takewhile(lambda _: not self.inbox, reply.calls):
+                await self._run_tool(call)
             if not reply.calls and not self.inbox:
                 return
             rounds = 0 if self.inbox else rounds + 1
@@ -67,6 +60,14 @@ class Turn:
         while self.inbox:
             self._add(self.inbox.pop(0))
 
+    async def _run_tool(self, call: ToolCall) -> None:
+        self._emit(ToolStarted(call))
+        try:
+            self._add(await run_call(self._tools, call))
+        except asyncio.CancelledError:
+            self._add(ToolResult.interrupted(call))
+            raise
+
     async def _ask(self) -> Reply:
         """Waits out a busy provider, and sends less to one that cannot take what it was sent."""
         retry = 0
@@ -75,16 +76,12 @@ class Turn:
                 return await self._request()
             except ProviderError as error:
                 self._discard_text()
-                retry += 1
-                if retry > RETRIES or not await self._recover(error, retry):
+                if error.trouble is Trouble.BUSY and retry < RETRIES:
+                    retry += 1
+                    self._emit(Waiting(error.cause, error.wait, retry, RETRIES))
+                    await asyncio.sleep(error.wait)
+                elif not self._context.adapt(error.trouble):
                     raise
-
-    async def _recover(self, error: ProviderError, retry: int) -> bool:
-        if error.trouble is not Trouble.BUSY:
-            return self._context.adapt(error.trouble)
-        self._emit(Waiting(error.cause, error.wait, retry, RETRIES))
-        await asyncio.sleep(error.wait)
-        return True
 
     async def _request(self) -> Reply:
         self.settle()
@@ -105,7 +102,9 @@ class Turn:
             reply = replace(reply, calls=(), state={})
         self._add(reply)
         if cut_short:
-            raise AiError(cut_short.cause, cut_short.remedy)
+            raise cut_short
+        if not (reply.text or reply.calls) and isinstance(request.messages[-1], UserMessage):
+            raise AiError(f"{client.provider.name} sent an empty reply.", "Retry, or choose another model.")
         return reply
 
     def _on_text(self, text: str) -> None:

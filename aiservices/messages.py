@@ -45,6 +45,10 @@ class ToolCall:
             return {}
         return values if isinstance(values, dict) else {}
 
+    @property
+    def valid_arguments(self) -> str:
+        return self.arguments if self.values else "{}"
+
 
 @dataclass(frozen=True, slots=True)
 class ToolResult:

@@ -65,7 +65,8 @@ MIGRATIONS = (
     Migration(
         "providers",
         [
-            "CREATE TABLE provider (id TEXT PRIMARY KEY, endpoint TEXT NOT NULL, model TEXT NOT NULL, active INT NOT NULL)"
+            """CREATE TABLE provider (
+                id TEXT PRIMARY KEY, endpoint TEXT NOT NULL, model TEXT NOT NULL, active INT NOT NULL)"""
         ],
     ),
     Migration(
@@ -88,7 +89,7 @@ MIGRATIONS = (
                 name TEXT NOT NULL, media_type TEXT NOT NULL, pages INT NOT NULL, text TEXT NOT NULL,
                 data BLOB NOT NULL)""",
             "CREATE INDEX attachment_of_message ON attachment (message)",
-            "CREATE VIRTUAL TABLE message_search USING fts5(text, content=message, content_rowid=id, detail=full)",
+            "CREATE VIRTUAL TABLE message_search USING fts5(text, content=message, content_rowid=id)",
             """CREATE TRIGGER message_added AFTER INSERT ON message BEGIN
                 INSERT INTO message_search (rowid, text) VALUES (new.id, new.text); END""",
             """CREATE TRIGGER message_deleted AFTER DELETE ON message BEGIN

@@ -11,7 +11,7 @@ _OPERATION = re.compile(r"/(chat/completions|responses|messages|models)$")
 
 
 def base_url(preset: Preset, typed: str) -> str:
-    """The base URL in `typed`, which may be the full address of an operation. Errors do not repeat it: it may hold a key."""
+    """`typed` may be the full address of an operation. Errors do not repeat it, since it may hold a key."""
     url = _split(typed.strip())
     if url.scheme == "http" and not (preset.self_hosted or is_local(url.geturl())):
         raise AiError(f"{preset.name} cannot be reached over plain HTTP, which would expose the key.", "Use https://.")

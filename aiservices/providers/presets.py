@@ -107,3 +107,8 @@ _ROWS = (
 )  # fmt: skip
 
 PRESETS = {preset.id: preset for preset in _ROWS}
+
+
+def provider_name(provider_id: str) -> str:
+    """A saved conversation may name a provider that is gone."""
+    return PRESETS[provider_id].name if provider_id in PRESETS else provider_id
