@@ -1,8 +1,9 @@
 """Reading the values of properties and the arguments of sections from their text, which is all that symbols hold."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from interpreter.syntax.builder import parse, problems
 from interpreter.syntax.lexer import tokenize, unquote
@@ -13,6 +14,7 @@ from sqlengine.editing import SourceError
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.schema.model import CalcFormula, Condition, Link, Method, Relation
 
+T = TypeVar("T")
 _Path: TypeAlias = list[Name]
 _Conditions: TypeAlias = list[tuple[Name, str, Any]] | None
 
@@ -51,8 +53,18 @@ def expression(source: SourceText, fragment: Fragment) -> Expression:
     return result
 
 
+def read_at(source: SourceText, fragment: Fragment, read: Callable[[str], T]) -> T:
+    """Applies one of the readers below, and raises a SourceError at the fragment if it fails."""
+    try:
+        return read(fragment.text)
+    except FragmentError as error:
+        raise SourceError([source.problem(fragment, str(error))]) from None
+
+
 def name(text: str) -> str:
     """Without quotes or namespace."""
+    if text.isascii() and text.isalnum():  # an object may be given by its id
+        return text
     paths = _read("paths", text)
     if len(paths) > 1:
         raise FragmentError("Expected one name, but found several.")

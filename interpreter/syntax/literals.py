@@ -58,6 +58,7 @@ _FORMS: list[tuple[re.Pattern[str], Kind, Callable[..., Value]]] = [
         (r"(0)D", Kind.DATE, int),
         (r"(0)T", Kind.TIME, int),
         (r"(0)DT", Kind.DATE_TIME, int),
+        (r"00000101D", Kind.DATE, lambda: dates.from_date(date.min)),  # how AL writes the earliest date
         (r"(\d{4})(\d\d)(\d\d)D", Kind.DATE, _date),
         (r"(\d\d?)(\d\d)(\d\d)(?:\.?(\d{1,3}))?T", Kind.TIME, _time),
     )

@@ -1,0 +1,37 @@
+"""Installing an app in a company: all of it, or nothing."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from interpreter.apps.folder import read_folder
+from interpreter.apps.merge import merge
+from interpreter.apps.package import MERGED_KINDS, Item, Package
+from sqlengine.editing import Problem, SourceError
+from sqlengine.schema import serial
+from sqlengine.schema.model import App, AppObject, ObjectInfo
+from sqlengine.storage.company import Company
+
+
+@dataclass(frozen=True, slots=True)
+class Installed:
+    app: App
+    objects: list[ObjectInfo]
+    warnings: list[Problem]  # what the app names that only its missing dependencies could supply
+
+
+def install_folder(company: Company, folder: Path, *, shadow: bool = False) -> Installed:
+    return install(company, read_folder(folder), shadow=shadow)
+
+
+def install(company: Company, package: Package, *, shadow: bool = False) -> Installed:
+    """Replaces any earlier version of the app. Raises a SourceError with every error in its definitions."""
+    with company.reading():
+        merged = merge(company.catalog, package, shadow=shadow)
+    if errors := [problem for problem in merged.problems if problem.severity == "error"]:
+        raise SourceError(errors)
+    company.install(package.app, map(_stored, merged.items), merged.tables, merged.enums, merged.superseded)
+    return Installed(package.app, [item.info for item in merged.items], merged.problems)
+
+
+def _stored(item: Item) -> AppObject:
+    return AppObject(item.info, item.source, serial.dump(item.definition) if item.info.kind in MERGED_KINDS else "")

@@ -1,0 +1,17 @@
+"""The installed objects, as the readers of property values ask about them."""
+
+from interpreter.syntax.fragments import Objects
+from sqlengine.schema.catalog import Catalog
+
+
+class CatalogObjects(Objects):
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+
+    def id(self, kind: str, name: str) -> int | None:
+        info = self._catalog.find_object(kind, name)
+        return info.id if info else None
+
+    def has_field(self, table: str, field: str) -> bool:
+        found = self._catalog.find_table(table)
+        return bool(found and found.find_field(field))
