@@ -91,6 +91,10 @@ class Company:
     def is_read_only(self) -> bool:
         return self._transactions.is_read_only
 
+    @property
+    def is_busy(self) -> bool:
+        return self._transactions.run is not None or self.database.connection.in_transaction
+
     def configure(self, settings: Settings) -> None:
         """Outside a run."""
         region(settings.region)
@@ -106,6 +110,8 @@ class Company:
         path = company_path(self.path.parent, name)
         if path == self.path:
             return self
+        if run := self._transactions.run:
+            run.other_companies.add(path.stem)
         if path not in self._others:
             other = self._others[path] = Company(path, read_only=True)
             other._transactions.hold_snapshot()
@@ -158,6 +164,10 @@ class Company:
 
     def rollback(self) -> None:
         self._transactions.rollback()
+
+    @property
+    def holds_lock(self) -> bool:
+        return self._transactions.locked
 
     @property
     def has_uncommitted_writes(self) -> bool:

@@ -154,11 +154,13 @@ class FlowFields:
 
 def fixed_predicate(condition: Condition, target: Field) -> Predicate | None:
     """The filter of a `const` or `filter` condition."""
+    # AL source names an option's members, where a typed filter would try their captions first.
+    type = replace(target.type, members=tuple(replace(member, caption=member.name) for member in target.type.members))
     if condition.link is Link.FILTER:
-        return parse_filter(condition.value, target.type, INVARIANT)
+        return parse_filter(condition.value, type, INVARIANT)
     if not condition.value:
         return Compare("=", layout.blank(target))
-    return Compare("=", filter_value(parse_value(condition.value, target.type, INVARIANT), target.type))
+    return Compare("=", filter_value(parse_value(condition.value, type, INVARIANT), type))
 
 
 def _is_decimal(field: Field) -> bool:

@@ -46,9 +46,9 @@ class History:
     def entries(self) -> list[HistoryEntry]:
         """Newest first."""
         rows = self._database.query("SELECT id, at, user, label, state FROM history ORDER BY id DESC")
-        return [HistoryEntry(id, at, user, label, state, self._tallies(id)) for id, at, user, label, state in rows]
+        return [HistoryEntry(id, at, user, label, state, self.tallies(id)) for id, at, user, label, state in rows]
 
-    def _tallies(self, entry: int) -> tuple[TableTally, ...]:
+    def tallies(self, entry: int) -> tuple[TableTally, ...]:
         parts = self._database.query("SELECT tallies FROM history_parts WHERE entry = ? LIMIT 2", [entry])
         if len(parts) > 1:
             return self.change_set(entry).tallies()

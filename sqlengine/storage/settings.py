@@ -10,3 +10,4 @@ class Settings:
     work_date: int = 0  # a Date; undefined means today
     demo: bool = False  # it holds nothing but generated data
     ai_consent: bool = False  # its data may go to AI services on other machines
+    allowed_hosts: tuple[str, ...] = ()  # that the programs which the user runs may send HTTP requests to

@@ -28,6 +28,7 @@ class Run:
     mode: Mode
     revision: int
     triggers: dict[str, None] = field(default_factory=dict)
+    other_companies: set[str] = field(default_factory=set)  # that it read
     entry: int | None = None  # in the history, once it has committed a change
     rehearsed: ChangeSet | None = None  # what a rehearsal that succeeded would change, if anything
 
@@ -43,7 +44,7 @@ class Transactions:
         self.run: Run | None = None
         self.has_uncommitted_writes = False
         self._row_version = 0  # the last one before the open transaction's own
-        self._locked = False
+        self.locked = False
         self._session: apsw.Session | None = None
         self._written: dict[str, PhysicalTable] = {}  # in this run; their statistics are saved with each commit
 
@@ -82,7 +83,7 @@ class Transactions:
         self._state.refresh()
 
     def lock(self) -> None:
-        if self._locked:
+        if self.locked:
             return
         run = self._current()
         self._refuse_if_read_only(run)
@@ -96,7 +97,7 @@ class Transactions:
         self._refuse_if_read_only(run)
         if self._state.installs != installs:
             raise CompanyError(f"An app was installed in {self._database.name} meanwhile. Run this again.")
-        self._locked = True
+        self.locked = True
         if run.mode in (Mode.RECORD, Mode.REHEARSE):
             self._session = apsw.Session(self._database.connection, "main")
         if run.mode is Mode.REHEARSE:
@@ -120,7 +121,7 @@ class Transactions:
 
     def commit(self) -> None:
         run = self._current()
-        if not self._locked:
+        if not self.locked:
             return
         if run.mode is Mode.REHEARSE:
             self._save_statistics()
@@ -133,7 +134,7 @@ class Transactions:
     def rollback(self) -> None:
         """Back to the last commit."""
         run = self._current()
-        if not self._locked:
+        if not self.locked:
             return
         if run.mode is Mode.REHEARSE:
             self._database.query("ROLLBACK TO committed")
@@ -149,10 +150,10 @@ class Transactions:
         return self.run
 
     def _finish(self, run: Run) -> None:
-        if run.mode is Mode.REHEARSE and self._locked:
+        if run.mode is Mode.REHEARSE and self.locked:
             run.rehearsed = self._captured(run)
             self._abandon(run)
-        elif self._locked:
+        elif self.locked:
             self._commit(run)
         else:
             self._keep_counters()
@@ -190,7 +191,7 @@ class Transactions:
         self._database.query("UPDATE company SET row_version = ?", [self._state.stamps.row_version])
 
     def _abandon(self, run: Run) -> None:
-        was_locked = self._locked
+        was_locked = self.locked
         self._end()
         if run.mode is Mode.REHEARSE and was_locked:
             self._state.forget_rehearsal()
@@ -216,7 +217,7 @@ class Transactions:
     def _end(self) -> None:
         """Leaves whatever transaction is open."""
         self._close_writes()
-        self._locked = False
+        self.locked = False
         if self._session:
             self._session.close()
             self._session = None

@@ -1,0 +1,44 @@
+"""A company's data goes to a provider on another machine only once the user has agreed."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from aiservices.errors import AiError
+from aiservices.providers.provider import Provider
+from toolbox_desktop.agents.bench import Reviewer
+from toolbox_desktop.workspace.jobs.companies import read_settings
+from toolbox_desktop.workspace.workspace import Workspace
+
+
+class Consent:
+    def __init__(self, workspace: Workspace, reviewer: Reviewer) -> None:
+        self._workspace = workspace
+        self._reviewer = reviewer
+        self._others: set[str] = set()
+
+    def require(self, companies: Iterable[str]) -> None:
+        """The conversation now holds data of these companies too, as after ChangeCompany."""
+        self._others.update(companies)
+
+    def forget(self) -> None:
+        self._others.clear()
+
+    async def __call__(self, provider: Provider) -> None:
+        if not provider.is_local:
+            for company in [self._workspace.company, *sorted(self._others)]:
+                await self._ask_once(company, provider)
+
+    async def _ask_once(self, company: str, provider: Provider) -> None:
+        settings = await self._workspace.lookups.call(read_settings, company)
+        if settings.demo or settings.ai_consent:
+            return
+        text = (
+            f"The agent sends what it reads to {provider.host}: your scripts, and table definitions, rows and results "
+            f"of {company}. Your answer is kept in the company's settings."
+        )
+        if not await self._reviewer.ask(f"Send data of {company} to {provider.name}?", text, "Allow", "Don't allow"):
+            raise AiError(
+                f"Nothing was sent, since the data of {company} may not go to AI services.",
+                f'Allow it when asked or with `toolbox company set "{company}" --ai-consent`, or use a local provider.',
+            )
+        await self._workspace.configure(company, replace(settings, ai_consent=True))

@@ -1,0 +1,45 @@
+"""`toolbox changes`"""
+
+from typing import Annotated
+
+import typer
+
+from sqlengine.values.types import FieldType, Kind
+from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
+from toolbox_desktop.cli.output import change_lines, print_rows, text_columns
+from toolbox_desktop.cli.terminal import terminal
+from toolbox_desktop.workspace.jobs.changes import list_changes, read_change_set
+from toolbox_desktop.workspace.results import Column
+
+app = typer.Typer()
+
+
+@app.callback(invoke_without_command=True)
+def changes(
+    command: typer.Context,
+    format: FormatOption = Format.TABLE,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """List the company's change sets, newest first."""
+    command.obj = company
+    if command.invoked_subcommand:
+        return
+    columns = [Column("id", FieldType(Kind.INTEGER)), Column("at", FieldType(Kind.DATE_TIME))]
+    columns += text_columns("user", "state", "label", "changes")
+    with terminal(company, read_only) as here:
+        entries = list_changes(here.context)
+        rows = [(e.id, e.at, e.user, e.state, e.label, "; ".join(map(str, e.tallies))) for e in entries]
+        print_rows(columns, rows, format, here.context.company.region)
+
+
+@app.command()
+def show(
+    command: typer.Context,
+    id: Annotated[int, typer.Argument(help="As `changes` lists it.")],
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """Print every row of a change set, with its fields before and after."""
+    with terminal(company or command.obj, read_only) as here:
+        print("\n".join(change_lines(read_change_set(here.context, id), cap=None)))

@@ -1,0 +1,85 @@
+"""Printing rows and changes."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from rich.cells import cell_len
+
+from sqlengine.storage.changes import ChangeSet, RowChange
+from sqlengine.values.region import EN_US, Region
+from sqlengine.values.types import NUMBERS, FieldType, Kind, Value
+from toolbox_desktop.cli.options import Format
+from toolbox_desktop.workspace.display import display
+from toolbox_desktop.workspace.export import plain_text, write_csv, write_json
+from toolbox_desktop.workspace.results import Column, counted
+
+ROW_CAP = 1000
+_CHANGE_CAP = 20
+
+
+def notify(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def text_columns(*names: str) -> list[Column]:
+    return [Column(name, FieldType(Kind.TEXT)) for name in names]
+
+
+def print_rows(
+    columns: Sequence[Column], rows: Iterable[Sequence[Value]], format: Format = Format.TABLE, region: Region = EN_US
+) -> None:
+    if format is Format.CSV:
+        write_csv(columns, rows, sys.stdout)
+    elif format is Format.JSON:
+        write_json(columns, rows, sys.stdout)
+    else:
+        head = list(islice(rows, ROW_CAP + 1))
+        _print_table(columns, head[:ROW_CAP], region)
+        if len(head) > ROW_CAP:
+            notify(f"Only the first {ROW_CAP:,} rows are shown. With `sql`, --format csv or --output gives them all.")
+
+
+def _print_table(columns: Sequence[Column], rows: Sequence[Sequence[Value]], region: Region) -> None:
+    def shown(value: Value, column: Column) -> str:
+        return "NULL" if value is None else display(value, column.type, region, column.decimal_places)
+
+    texts = [[column.name for column in columns], *(list(map(shown, row, columns)) for row in rows)]
+    texts = [[_on_one_line(text) for text in row] for row in texts]
+    widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
+    texts.insert(1, ["-" * width for width in widths])
+    for row in texts:
+        padded = (
+            " " * (width - cell_len(text)) + text
+            if column.type.kind in NUMBERS
+            else text + " " * (width - cell_len(text))
+            for column, text, width in zip(columns, row, widths, strict=True)
+        )
+        print("  ".join(padded).rstrip())
+
+
+def _on_one_line(text: str) -> str:
+    """Control characters in data must not steer the terminal."""
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
+def change_lines(change_set: ChangeSet, cap: int | None = _CHANGE_CAP) -> list[str]:
+    """For each table its tally, then its rows with their fields before and after."""
+    lines = []
+    for tally in change_set.tallies():
+        lines.append(str(tally))
+        lines += (f"  {_on_one_line(_row_text(row))}" for row in islice(change_set.rows(tally.table), cap))
+        if cap and tally.rows > cap:
+            lines.append(f"  and {counted(tally.rows - cap, 'more row')}")
+    return lines + [f"Triggers that ran: {', '.join(change_set.triggers)}"] * bool(change_set.triggers)
+
+
+def _row_text(row: RowChange) -> str:
+    key = ", ".join(plain_text(field.type)(value) for field, value in zip(row.table.primary_key, row.key, strict=True))
+    fields = (
+        f"{each.field.name}: "
+        + " -> ".join(plain_text(each.field.type)(v) or "''" for v in (each.before, each.after) if v is not None)
+        for each in row.fields
+        if each.field not in row.table.primary_key
+    )
+    return f"{row.action} {key}: {'; '.join(fields)}".removesuffix(": ")

@@ -1,0 +1,58 @@
+"""`toolbox sql`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from toolbox_desktop.cli.options import CompanyOption, DryRunOption, Format, FormatOption, ReadOnlyOption, SheetOption
+from toolbox_desktop.cli.output import notify, print_rows
+from toolbox_desktop.cli.terminal import report, terminal
+from toolbox_desktop.workspace import files
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.export import refuse_if_unexportable
+from toolbox_desktop.workspace.jobs.grids import arranged, export_rows
+from toolbox_desktop.workspace.jobs.statements import run_sql
+from toolbox_desktop.workspace.results import Arrangement, Grid, counted
+
+
+def sql(
+    statement: Annotated[str | None, typer.Argument(help="One or more statements.")] = None,
+    file: Annotated[Path | None, typer.Option("--file", "-f", help="Read the statements from a file.")] = None,
+    format: FormatOption = Format.TABLE,
+    output: Annotated[Path | None, typer.Option(help="Write the last result to a .csv, .json or .xlsx file.")] = None,
+    dry_run: DryRunOption = False,
+    sheet: SheetOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm an UPDATE or DELETE without WHERE.")] = False,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """Run ToolBox SQL. Several statements are one transaction."""
+    if (statement is None) == (file is None):
+        raise typer.BadParameter("give either a statement or -f FILE.")
+    if output:
+        refuse_if_unexportable(output)
+    script = files.read_text(file) if file else statement or ""
+    with terminal(company, read_only, sheet=sheet, yes=yes or dry_run) as here:
+        outcome = run_sql(here.context, script, file.name if file else "", rehearse=dry_run)
+        report(outcome, str(file or "statement"), dry_run=dry_run)
+        if output:
+            _export(here.context, outcome.grids, output)
+        else:
+            _print(here.context, outcome.grids, format)
+
+
+def _export(context: Context, grids: list[Grid], path: Path) -> None:
+    if not grids:
+        raise WorkspaceError(f"{path.name} was not written, since no statement gave rows.")
+    written = export_rows(context, grids[-1].id, Arrangement(), path)
+    notify(f"Wrote {counted(written, 'row')}{' of the last result' * (len(grids) > 1)} to {path}.")
+
+
+def _print(context: Context, grids: list[Grid], format: Format) -> None:
+    for grid in grids:
+        if grid is not grids[0]:
+            print()
+        with arranged(context, grid.id, Arrangement()) as rows:
+            print_rows(grid.columns, rows.rows() if grid.has_more else grid.first_rows, format, context.company.region)

@@ -1,0 +1,101 @@
+"""The terminal as a job's surroundings. Commands run their jobs in their own process."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import typer
+
+from toolbox_desktop.cli.output import change_lines, notify, print_rows
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.errors import StoppedError
+from toolbox_desktop.workspace.events import AllowHost, Choose, Confirm, Dumped, Output, Printed, Progress, Question
+from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.results import Arrangement, Outcome
+from toolbox_desktop.workspace.sheet.cells import Snapshot
+from toolbox_desktop.workspace.sheet.model import DataSheet
+from toolbox_desktop.workspace.sheet.reading import read_book
+
+
+def is_attended() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stderr.isatty())
+
+
+def confirm(question: str, default: bool = False) -> bool:
+    """False when there is nobody to ask."""
+    return is_attended() and typer.confirm(question, default, err=True)
+
+
+class Terminal:
+    def __init__(self, company: str | None, read_only: bool, sheet: Path | None, yes: bool) -> None:
+        self.context = Context(Home(), self)
+        self.context.select(company, read_only)
+        self.data_sheet = DataSheet()
+        self._yes = yes
+        if sheet:
+            self.data_sheet.load(read_book(sheet))
+
+    def show(self, output: Output) -> None:
+        match output:
+            case Printed(lines, notice):
+                (sys.stderr if notice else sys.stdout).write("\n".join(lines) + "\n")
+            case Dumped(grid):
+                region = self.context.company.region
+                rows = self.context.grids.arranged(grid.id, Arrangement(), region).rows()
+                print_rows(grid.columns, rows, region=region)
+            case Progress() if sys.stderr.isatty():
+                sys.stderr.write(f"\r\x1b[K{_progress_text(output)}")
+
+    def ask(self, question: Question) -> int | None:
+        match question:
+            case AllowHost(host):
+                return confirm(f"Allow this program to send requests to {host}?")
+            case Confirm() | Choose() if not is_attended():
+                return None
+            case Confirm(text, default):
+                return confirm(text, default)
+            case Choose(text, options, default):
+                notify("\n".join(f"{number}. {option}" for number, option in enumerate(options, 1)))
+                choice = int(typer.prompt(f"{text} (0 cancels)".strip(), default, type=int, err=True))
+                return choice if 0 <= choice <= len(options) else 0
+        if not (self._yes or is_attended()):
+            notify("Add --yes to confirm a change to every row.")
+        return self._yes or confirm(question.text)
+
+    def sheet(self) -> Snapshot:
+        return self.data_sheet.snapshot()
+
+
+def _progress_text(progress: Progress) -> str:
+    text = " ".join(progress.text.split())
+    if not progress.total:
+        return text
+    filled = 30 * progress.done // progress.total
+    return f"{text} [{'#' * filled:.<30}] {progress.done / progress.total:.0%}"
+
+
+@contextmanager
+def terminal(
+    company: str | None, read_only: bool, *, sheet: Path | None = None, yes: bool = False
+) -> Iterator[Terminal]:
+    opened = Terminal(company, read_only, sheet, yes)
+    try:
+        yield opened
+    except KeyboardInterrupt:
+        raise StoppedError from None
+    finally:
+        opened.context.close()
+
+
+def report(outcome: Outcome, file: str, *, dry_run: bool) -> None:
+    """Tells what a run changed, and exits with 1 if it failed."""
+    for note in outcome.notes:
+        notify(f"{note} (dry run)" if dry_run else note)
+    if outcome.rehearsed:
+        notify("\n".join(["Dry run: nothing was changed. It would change:", *change_lines(outcome.rehearsed)]))
+    elif outcome.entry:
+        notify(f"Change set {outcome.entry} ({'; '.join(map(str, outcome.tallies))}). `toolbox undo` reverts it.")
+    if failure := outcome.failure:
+        notify("\n".join(f"{file}:{problem}" for problem in failure.problems) or f"error: {failure.message}")
+        raise typer.Exit(1)

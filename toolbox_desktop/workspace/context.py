@@ -1,0 +1,72 @@
+"""What a job works with. It is the same in a worker and on the command line."""
+
+from contextlib import suppress
+from typing import Any, Protocol
+
+import apsw
+
+from sqlengine.storage.company import Company
+from toolbox_desktop.workspace import companies
+from toolbox_desktop.workspace.events import Output, Question
+from toolbox_desktop.workspace.grids import Grids
+from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.sheet.cells import Snapshot
+
+
+class Channel(Protocol):
+    """A job's line to whoever started it."""
+
+    def show(self, output: Output) -> None: ...
+
+    def ask(self, question: Question) -> Any:
+        """None when there is nobody to ask."""
+
+    def sheet(self) -> Snapshot: ...
+
+
+class Context:
+    def __init__(self, home: Home, channel: Channel) -> None:
+        self.home = home
+        self.channel = channel
+        self.grids = Grids()
+        self._wanted: tuple[str | None, bool] = (None, False)
+        self._company: Company | None = None
+        self._file = 0
+
+    def select(self, name: str | None, read_only: bool) -> None:
+        """Before each job. The company stays open between jobs while it is the same file at the same access level."""
+        if (name, read_only) != self._wanted or not self._is_current():
+            self.close()
+        self._wanted = (name, read_only)
+
+    def _is_current(self) -> bool:
+        company = self._company
+        if company is None or not company.path.exists() or company.path.stat().st_ino != self._file:
+            return False
+        with company.reading():
+            return company.opened_read_only == (self._wanted[1] or company.settings.read_only)
+
+    @property
+    def company(self) -> Company:
+        if self._company is None:
+            name, read_only = self._wanted
+            self._company = Company(companies.locate(self.home, name), read_only=read_only)
+            self._file = self._company.path.stat().st_ino
+        return self._company
+
+    def interrupt(self) -> None:
+        """From any thread."""
+        if company := self._company:
+            with suppress(apsw.ConnectionClosedError):
+                company.interrupt()
+
+    def recover(self) -> None:
+        """After an interruption, which may have struck while a run was tidying up."""
+        if self._company and self._company.is_busy:
+            self.close()
+
+    def close(self) -> None:
+        company, self._company = self._company, None
+        self.grids.clear()
+        if company:
+            company.close()

@@ -1,0 +1,58 @@
+"""Reading and saving users' files."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from toolbox_desktop.workspace.errors import WorkspaceError
+
+MAX_TEXT_BYTES = 200 * 1024 * 1024
+
+
+def read_text(path: Path) -> str:
+    """In whatever encoding it was saved, with plain line feeds."""
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise WorkspaceError(f"{path.name} is larger than {MAX_TEXT_BYTES >> 20} MB.")
+    return decode(path.read_bytes(), path.name)
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # Among more code pages than these, a short file cannot be told apart.
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    if match is None:
+        raise WorkspaceError(f"{name} is not a text file. Save it as UTF-8.")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def refuse_if_unwritable(path: Path) -> None:
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise WorkspaceError(f"{path.name} cannot be saved: the folder {path.parent} does not exist.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise WorkspaceError(f"{path.name} cannot be saved: the file is read-only.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a path to write to. It takes the place of `path` only when whole."""
+    refuse_if_unwritable(path)
+    target = path.resolve()
+    draft = target.with_name(f".{target.stem}.{os.getpid()}{target.suffix}")
+    try:
+        yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written)
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="replace")

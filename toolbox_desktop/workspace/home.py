@@ -1,0 +1,42 @@
+"""Where ToolBox keeps things: the user's home folder, and its own resources."""
+
+import os
+from importlib import import_module
+from pathlib import Path
+
+from toolbox_desktop.workspace import files
+
+DEMO = "Demo"
+
+
+def resource(name: str) -> Path:
+    return Path(import_module("toolbox_resources").__path__[0]) / name
+
+
+def _default_path() -> Path:
+    if given := os.environ.get("TOOLBOX_HOME"):
+        return Path(given).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("ToolBox Desktop", appauthor=False)
+
+
+class Home:
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = (path or _default_path()).absolute()
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.companies = self.folder("companies")
+
+    def folder(self, name: str) -> Path:
+        folder = self.path / name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    @property
+    def default_company(self) -> str:
+        marker = self.companies / "default.txt"
+        return (marker.exists() and marker.read_text(encoding="utf-8").strip()) or DEMO
+
+    @default_company.setter
+    def default_company(self, name: str) -> None:
+        files.write_text(self.companies / "default.txt", name)

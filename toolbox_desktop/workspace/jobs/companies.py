@@ -1,0 +1,67 @@
+"""Jobs on companies as a whole."""
+
+from dataclasses import dataclass
+
+from sqlengine.storage import file
+from sqlengine.storage.company import company_names
+from sqlengine.storage.settings import Settings
+from sqlengine.values.region import Region, region
+from toolbox_desktop.workspace import companies
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.events import Progress
+
+
+@dataclass(frozen=True, slots=True)
+class CompanyInfo:
+    name: str
+    settings: Settings
+    is_read_only: bool  # by its access level, or because it was opened so
+    region: Region
+    work_date: int
+
+
+def company_info(context: Context) -> CompanyInfo:
+    company = context.company
+    with company.reading():
+        return CompanyInfo(company.name, company.settings, company.is_read_only, company.region, company.work_date)
+
+
+def list_companies(context: Context) -> list[str]:
+    return company_names(context.home.companies)
+
+
+def create_company(context: Context, name: str, *, demo: bool = False, entries: int | None = None) -> None:
+    def report(done: int, total: int) -> None:
+        context.channel.show(Progress(f"Creating {name}", done, total))
+
+    try:
+        companies.create(context.home, name, demo=demo, entries=entries, report=report)
+    finally:
+        context.channel.show(Progress(""))
+
+
+def copy_company(context: Context, source: str, name: str) -> None:
+    companies.copy(context.home, source, name)
+
+
+def read_settings(context: Context, name: str) -> Settings:
+    return file.read_settings(companies.locate(context.home, name))
+
+
+def configure_company(context: Context, name: str, settings: Settings) -> None:
+    region(settings.region)
+    file.save_settings(companies.locate(context.home, name), settings)
+
+
+def delete_company(context: Context, name: str) -> None:
+    """With its conversations, which hold its data too."""
+    from aiservices.services import AiServices
+    from toolbox_desktop.workspace.store import open_store
+
+    conversations = AiServices(open_store(context.home)).conversations
+    name = companies.delete(context.home, name)
+    conversations.delete([each.id for each in conversations.recent(company=name)])
+
+
+def close_company(context: Context) -> None:
+    context.close()

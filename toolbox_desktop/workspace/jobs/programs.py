@@ -1,0 +1,48 @@
+"""Jobs on AL programs and reports."""
+
+from sqlengine.editing import Completions, Problem
+from sqlengine.writer import Writer
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.host import JobHost
+from toolbox_desktop.workspace.jobs.running import running
+from toolbox_desktop.workspace.results import Outcome
+
+
+def check_program(context: Context, source: str) -> list[Problem]:
+    from interpreter import running as al
+
+    with context.company.reading():
+        return al.check_program(source, context.company.catalog)
+
+
+def complete_program(context: Context, source: str, offset: int) -> Completions:
+    from interpreter import assist
+
+    with context.company.reading():
+        return assist.complete(source, offset, context.company.catalog)
+
+
+def hover_program(context: Context, source: str, offset: int) -> str | None:
+    from interpreter import assist
+
+    with context.company.reading():
+        return assist.hover(source, offset, context.company.catalog)
+
+
+def run_program(context: Context, source: str, name: str = "", *, rehearse: bool = False) -> Outcome:
+    """`name` is what the change history calls it."""
+    from interpreter import running as al
+
+    with running(context, name or "Unnamed program", rehearse=rehearse) as outcome:
+        host = JobHost(context, rehearsal=rehearse)
+        al.run_program(source, al.open_session(context.company, host))
+        outcome.sheet_changes = host.sheet_changes
+    return outcome
+
+
+def writer_for(context: Context, *, rehearsal: bool = False) -> Writer:
+    """The one write path, for the run that is open."""
+    from interpreter.running import open_session
+    from interpreter.runtime.records.writer import RecordWriter
+
+    return RecordWriter(open_session(context.company, JobHost(context, rehearsal=rehearsal)))

@@ -1,0 +1,36 @@
+"""What every run shares: one transaction, and an Outcome however it ends."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from interpreter.runtime.errors import RunError
+from sqlengine.editing import SourceError
+from sqlengine.errors import EngineError
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.results import Failure, Outcome
+
+
+@contextmanager
+def running(context: Context, label: str, *, rehearse: bool) -> Iterator[Outcome]:
+    """A failure of the work inside does not propagate: it is the outcome."""
+    company, outcome, run = context.company, Outcome(), None
+    started = time.perf_counter()
+    try:
+        with company.run(label, rehearse=rehearse) as run:
+            yield outcome
+    except EngineError as error:
+        outcome.failure, outcome.sheet_changes = failure_of(error), {}
+        outcome.grids, outcome.notes = [], []
+    outcome.seconds = time.perf_counter() - started
+    outcome.other_companies = frozenset(run.other_companies if run else ())
+    if run and run.rehearsed:
+        outcome.rehearsed, outcome.tallies = run.rehearsed, run.rehearsed.tallies()
+    elif run and run.entry:
+        outcome.entry, outcome.tallies = run.entry, company.history.tallies(run.entry)
+
+
+def failure_of(error: EngineError) -> Failure:
+    if isinstance(error, SourceError):
+        return Failure(str(error), tuple(error.problems), error.problems[0].line)
+    return Failure(str(error), line=error.line if isinstance(error, RunError) else None)

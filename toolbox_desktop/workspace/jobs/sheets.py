@@ -1,0 +1,21 @@
+"""Jobs on the data sheet's file."""
+
+from pathlib import Path
+
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.sheet.cells import SheetChanges
+from toolbox_desktop.workspace.sheet.model import Book, Origin, SavedFile
+
+
+def read_sheet_file(_: Context, path: Path) -> Book:
+    from toolbox_desktop.workspace.sheet.reading import read_book
+
+    return read_book(path)
+
+
+def save_sheet_file(
+    _: Context, origin: Origin | None, edits: SheetChanges, path: Path, last: SavedFile | None
+) -> SavedFile:
+    from toolbox_desktop.workspace.sheet.writing import save_book
+
+    return save_book(origin, edits, path, last)

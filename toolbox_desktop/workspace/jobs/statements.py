@@ -1,0 +1,72 @@
+"""Jobs on ToolBox SQL."""
+
+from typing import TYPE_CHECKING
+
+from sqlengine.dialect.sheet import Sheet
+
+from sqlengine.dialect.script import writes
+from sqlengine.editing import Completions, Problem
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.events import ConfirmAllRows
+from toolbox_desktop.workspace.jobs.programs import writer_for
+from toolbox_desktop.workspace.jobs.running import running
+from toolbox_desktop.workspace.results import Column, Outcome, counted
+from toolbox_desktop.workspace.sheet.cells import cell_text
+
+if TYPE_CHECKING:
+    from sqlengine.dialect.results import Result
+
+_VERBS = {"INSERT": "inserted into", "UPDATE": "updated in", "DELETE": "deleted from"}
+
+
+def check_sql(context: Context, script: str) -> list[Problem]:
+    from sqlengine.dialect.execution import check
+
+    with context.company.reading():
+        return check(script, context.company, _sheet(context, script))
+
+
+def complete_sql(context: Context, script: str, offset: int) -> Completions:
+    from sqlengine.dialect.assist import complete
+
+    with context.company.reading():
+        return complete(script, offset, context.company.catalog, _sheet(context, script))
+
+
+def hover_sql(context: Context, script: str, offset: int) -> str | None:
+    from sqlengine.dialect.assist import hover
+
+    with context.company.reading():
+        return hover(script, offset, context.company.catalog, _sheet(context, script))
+
+
+def run_sql(context: Context, script: str, name: str = "", *, rehearse: bool = False) -> Outcome:
+    """`name` is what the change history calls it."""
+    from sqlengine.dialect.execution import execute
+    from sqlengine.dialect.results import Written
+
+    def confirm(question: str) -> bool:
+        return bool(context.channel.ask(ConfirmAllRows(question)))
+
+    sheet = _sheet(context, script)
+    with running(context, name or " ".join(script.split())[:100], rehearse=rehearse) as outcome:
+        writer = writer_for(context, rehearsal=rehearse) if writes(script) else None
+        for result in execute(script, context.company, writer, sheet, confirm):
+            if isinstance(result, Written):
+                outcome.notes.append(f"{counted(result.count, 'row')} {_VERBS[result.verb]} {result.table.name}")
+            else:
+                outcome.grids.append(context.grids.add(f"Result {len(outcome.grids) + 1}", columns_of(result), result))
+    return outcome
+
+
+def columns_of(result: "Result") -> list[Column]:
+    return [Column(each.name, each.type, each.field.decimal_places if each.field else "") for each in result.columns]
+
+
+def _sheet(context: Context, script: str) -> Sheet | None:
+    """The first row that holds anything names the columns."""
+    if "sheet" not in script.lower():
+        return None
+    snapshot = context.channel.sheet()
+    rows = [row for row in snapshot.sheets[snapshot.current] if any(cell is not None for cell in row)]
+    return Sheet(list(map(cell_text, rows[0])), rows[1:]) if rows else None

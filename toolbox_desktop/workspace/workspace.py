@@ -1,0 +1,171 @@
+"""One user's work in one company at a time: what the window and the agents share."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from aiservices.services import AiServices
+from aiservices.store import Store
+from sqlengine.editing import Completions, Problem
+from sqlengine.errors import EngineError
+from sqlengine.storage.settings import Settings
+from toolbox_desktop.workspace.drafts import Drafts
+from toolbox_desktop.workspace.events import Watcher
+from toolbox_desktop.workspace.home import DEMO, Home
+from toolbox_desktop.workspace.jobs import changes, companies, programs, sheets, statements
+from toolbox_desktop.workspace.jobs.companies import CompanyInfo
+from toolbox_desktop.workspace.results import Failure, Outcome
+from toolbox_desktop.workspace.scripts import Language, Scripts
+from toolbox_desktop.workspace.sheet.model import DataSheet, SavedFile
+from toolbox_desktop.workspace.store import open_store
+from toolbox_desktop.workspace.transcript import LastRun, Transcript
+from toolbox_desktop.workspace.worker.client import Worker
+
+
+class Workspace:
+    """Three workers, so that neither a long program nor a long query holds up the other, or the editors' help."""
+
+    def __init__(self, home: Home, company: str | None = None, *, read_only: bool = False) -> None:
+        self.home = home
+        self.company = company or home.default_company
+        self.read_only = read_only
+        self.info: CompanyInfo | None = None  # once the company has opened
+        self.sheet = DataSheet()
+        self.programs = Worker(home.path, self)  # runs AL, and keeps its Dumps and reports
+        self.queries = Worker(home.path, self)  # runs SQL, and keeps its results and the tables opened
+        self.lookups = Worker(home.path, self)  # checks, completes and searches
+        self.last_runs: dict[Language, LastRun] = {}
+        self.company_observers: list[Callable[[], None]] = []  # called when `info` changes
+        self.data_observers: list[Callable[[], None]] = []  # called when rows and the history may have changed
+
+    @cached_property
+    def store(self) -> Store:
+        return open_store(self.home)
+
+    @cached_property
+    def scripts(self) -> Scripts:
+        return Scripts(self.store)
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        return Drafts(self.home.folder("drafts"), self.scripts)
+
+    @cached_property
+    def ai(self) -> AiServices:
+        return AiServices(self.store)
+
+    async def open(self) -> CompanyInfo:
+        """Opens the company, or reads its settings again. The first use of Demo creates it."""
+        self.info = await self.lookups.call(companies.company_info)
+        self.company = self.info.name
+        _notify(self.company_observers)
+        return self.info
+
+    async def warm_up(self) -> None:
+        """Starts the workers that runs will need."""
+        await asyncio.gather(
+            self.programs.call(programs.check_program, "begin end;"),
+            self.queries.call(statements.check_sql, "SELECT 1"),
+        )
+
+    def close(self) -> None:
+        for worker in (self.programs, self.queries, self.lookups):
+            worker.close()
+        if "store" in vars(self):
+            self.store.close()
+
+    async def switch_company(self, name: str) -> None:
+        """Stops what is running. If the company does not open, the current one stays."""
+        await self.lookups.call(companies.read_settings, name)
+        self.programs.stop()
+        self.queries.stop()
+        self.company = name
+        self.last_runs.clear()
+        self.home.default_company = (await self.open()).name
+
+    async def configure(self, name: str, settings: Settings) -> None:
+        await self.lookups.call(companies.configure_company, name, settings)
+        await self.open()
+
+    async def delete_company(self, name: str) -> None:
+        """If it is the current one, Demo opens, afresh if need be."""
+        is_current = name.casefold() == self.company.casefold()
+        if is_current:
+            self.programs.close()
+            self.queries.close()
+            await self.lookups.call(companies.close_company)
+        await self.lookups.call(companies.delete_company, name)
+        if is_current:
+            await self.switch_company(DEMO)
+
+    def runner(self, language: Language) -> Worker:
+        return self.programs if language == "al" else self.queries
+
+    async def check(self, language: Language, text: str) -> list[Problem]:
+        return await self.lookups.call(programs.check_program if language == "al" else statements.check_sql, text)
+
+    async def complete(self, language: Language, text: str, offset: int) -> Completions:
+        job = programs.complete_program if language == "al" else statements.complete_sql
+        return await self.lookups.call(job, text, offset)
+
+    async def hover(self, language: Language, text: str, offset: int) -> str | None:
+        return await self.lookups.call(
+            programs.hover_program if language == "al" else statements.hover_sql, text, offset
+        )
+
+    async def run(
+        self, language: Language, text: str, name: str, watcher: Watcher, *, rehearse: bool = False
+    ) -> LastRun:
+        """Every failure, Stop included, is in the outcome. What a rehearsal would change waits for `approve`."""
+        job = programs.run_program if language == "al" else statements.run_sql
+        transcript, company = Transcript(watcher), self.company
+        outcome = await self.attempt(self.runner(language).run(transcript, job, text, name, rehearse=rehearse))
+        run = LastRun(text, outcome, transcript)
+        if company == self.company:
+            self.last_runs[language] = run
+        self.scripts.record_run(language, text, outcome.summary, name, company)
+        return run
+
+    async def attempt(self, run: Coroutine[Any, Any, Outcome]) -> Outcome:
+        """Awaits a job that gives an Outcome, and brings the data sheet and the observers up to date."""
+        try:
+            outcome = await run
+        except EngineError as error:
+            outcome = Outcome(Failure(str(error)))
+        if not outcome.rehearsed:
+            self.sheet.apply(outcome.sheet_changes)
+        if outcome.entry or outcome.failure:  # a stopped run may have committed first
+            _notify(self.data_observers)
+        return outcome
+
+    async def approve(self, outcome: Outcome) -> None:
+        """Applies exactly what was rehearsed, or raises StaleError."""
+        if outcome.rehearsed:
+            outcome.entry = await self.programs.call(changes.apply_change_set, outcome.rehearsed)
+            outcome.rehearsed = None
+            self.sheet.apply(outcome.sheet_changes)
+            _notify(self.data_observers)
+
+    async def undo(self, expected: int | None = None) -> str:
+        """Gives the label of the change set that was undone."""
+        label, _ = await self.programs.call(changes.undo, expected)
+        _notify(self.data_observers)
+        return label
+
+    async def open_sheet(self, path: Path) -> None:
+        self.sheet.load(await self.lookups.call(sheets.read_sheet_file, path))
+
+    async def save_sheet(self, path: Path) -> SavedFile:
+        """The result says so if it had to be saved as a copy."""
+        book, edits = self.sheet.book, self.sheet.edits()
+        saved = await self.lookups.call(sheets.save_sheet_file, book.origin, edits, path, book.file)
+        if self.sheet.book is book:
+            self.sheet.mark_saved(saved, edits)
+        return saved
+
+
+def _notify(observers: list[Callable[[], None]]) -> None:
+    for observer in list(observers):
+        observer()
