@@ -1,0 +1,201 @@
+"""Dates, times and their parts."""
+
+from collections.abc import Callable
+from datetime import date
+
+from interpreter.library.arguments import check_range
+from interpreter.library.numbers import multiple
+from interpreter.library.registry import builtin
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import Variant
+from interpreter.types import DATE, DATE_TIME, TIME
+from sqlengine.errors import DataError
+from sqlengine.values import date_formula, dates
+from sqlengine.values.dates import DAY, to_date
+
+_INVALID = "The date is not valid."
+
+
+@builtin("CurrentDateTime(): DateTime", example=("CurrentDateTime > CreateDateTime(20250101D, 0T)", "Yes"))
+def current_date_time() -> int:
+    """This moment."""
+    return dates.now()
+
+
+@builtin("Today(): Date", example=("Today > 20250101D", "Yes"))
+def today(session: Session) -> int:
+    """The date on this computer."""
+    return date_of(session, dates.now())
+
+
+@builtin("Time(): Time", example=("Time <> 0T", "Yes"))
+def time(session: Session) -> int:
+    """The time of day on this computer."""
+    return time_of(session, dates.now())
+
+
+@builtin(
+    "WorkDate(NewDate?: Date): Date", example=("begin WorkDate(20250131D); Message('%1', WorkDate); end;", "01/31/25")
+)
+def work_date(session: Session, new: int | None = None) -> int:
+    """The company's work date. A new one lasts until the run ends."""
+    if new is not None:
+        session.work_date = new or today(session)
+    return session.work_date
+
+
+@builtin(
+    "CalcDate(DateExpression: Text, Date?: Date): Date",
+    "CalcDate(DateExpression: DateFormula, Date?: Date): Date",
+    example=("CalcDate('<CM+10D>', 20250210D)", "03/10/25"),
+)
+def calc_date(session: Session, formula: str, base: int | None = None) -> int:
+    """Moves a date, or today, by a formula: `<30D>`, `<-1Y>`, `<CM>` (end of month), `<-CM>` (its start), `<WD1>`."""
+    return date_formula.calculate(formula, today(session) if base is None else base)
+
+
+@builtin("ClosingDate(Date: Date): Date", example=("ClosingDate(20251231D)", "C12/31/25"))
+def closing_date(day: int) -> int:
+    """The closing date of a day, which lies between that day and the next."""
+    return dates.from_date(to_date(day), closing=True)
+
+
+@builtin("NormalDate(Date: Date): Date", example=("NormalDate(ClosingDate(20251231D))", "12/31/25"))
+def normal_date(day: int) -> int:
+    """The day to which a closing date belongs."""
+    return day & ~1
+
+
+@builtin("Date2DMY(Date: Date, Value: Integer): Integer", example=("Date2DMY(20270908D, 2)", "9"))
+def date_to_dmy(value: int, part: int) -> int:
+    """The day (1), month (2) or year (3) of a date."""
+    check_range("Date2DMY", "Value", part, 1, 3)
+    day = to_date(value)
+    return (day.day, day.month, day.year)[part - 1]
+
+
+@builtin("Date2DWY(Date: Date, Value: Integer): Integer", example=("Date2DWY(20160102D, 2)", "53"))
+def date_to_dwy(value: int, part: int) -> int:
+    """The weekday from Monday (1), the ISO week (2) or that week's year (3)."""
+    check_range("Date2DWY", "Value", part, 1, 3)
+    return to_date(value).isocalendar()[-part]
+
+
+@builtin("DMY2Date(Day: Integer, Month?: Integer, Year?: Integer): Date", example=("DMY2Date(4, 10, 2026)", "10/04/26"))
+def dmy_to_date(session: Session, day: int, month: int | None = None, year: int | None = None) -> int:
+    """A date from its day, month and year. Those left out are today's."""
+    if month is None or year is None:
+        now = to_date(today(session))
+        month, year = now.month if month is None else month, now.year
+    return _made(date, year, month, day)
+
+
+@builtin(
+    "DWY2Date(WeekDay: Integer, Week?: Integer, Year?: Integer): Date", example=("DWY2Date(1, 1, 2020)", "12/30/19")
+)
+def dwy_to_date(session: Session, weekday: int, week: int | None = None, year: int | None = None) -> int:
+    """A date from its weekday, ISO week and year. Those left out are today's."""
+    if week is None or year is None:
+        now = to_date(today(session)).isocalendar()
+        week, year = now.week if week is None else week, now.year
+    return _made(date.fromisocalendar, year, week, weekday)
+
+
+def _made(make: Callable[[int, int, int], date], year: int, period: int, day: int) -> int:
+    try:
+        return dates.from_date(make(year, period, day))
+    except ValueError:
+        raise DataError(_INVALID) from None
+
+
+@builtin(
+    "CreateDateTime(Date: Date, Time: Time): DateTime",
+    example=("CreateDateTime(20270908D, 160709T)", "09/08/27 04:07 PM"),
+)
+def create_date_time(session: Session, day: int, clock: int) -> int:
+    """The moment of a date and a time of day in this computer's time zone."""
+    if not day and not clock:
+        return 0
+    return session.region.to_utc(to_date(day).toordinal() * DAY + max(clock - 1, 0))
+
+
+@builtin(
+    "DT2Date(Datetime: DateTime): Date",
+    "DateTime.Date(): Date",
+    example=("DT2Date(CreateDateTime(20270908D, 0T))", "09/08/27"),
+)
+def date_of(session: Session, moment: int) -> int:
+    """The date of a moment in this computer's time zone."""
+    return moment and session.region.to_local(moment) // DAY * 2
+
+
+@builtin(
+    "DT2Time(Datetime: DateTime): Time",
+    "DateTime.Time(): Time",
+    example=("DT2Time(CreateDateTime(20270908D, 0T))", "12:00:00 AM"),
+)
+def time_of(session: Session, moment: int) -> int:
+    """The time of day of a moment in this computer's time zone."""
+    return moment and session.region.to_local(moment) % DAY + 1
+
+
+@builtin(
+    "RoundDateTime(Datetime: DateTime, Precision?: BigInteger, Direction?: Text): DateTime",
+    example=("RoundDateTime(CreateDateTime(20270908D, 163100T), 3600000)", "09/08/27 05:00 PM"),
+)
+def round_date_time(session: Session, moment: int, step: int = 1000, direction: str = "=") -> int:
+    """Rounds to a multiple of milliseconds, a second by default: to the nearest (`=`), up (`>`) or down (`<`)."""
+    rounded = int(multiple(session.region.to_local(moment), step, direction))
+    return moment and session.region.to_utc(rounded)
+
+
+@builtin("DaTi2Variant(Date: Date, Time: Time): Variant")
+def date_and_time_to_variant(session: Session, day: int, clock: int) -> Variant:
+    """A Variant that holds the moment of a date and a time."""
+    return Variant(DATE_TIME, create_date_time(session, day, clock))
+
+
+@builtin("Variant2Date(Variant: Variant): Date", example=("Variant2Date(DaTi2Variant(20270908D, 120000T))", "09/08/27"))
+def variant_to_date(session: Session, held: Variant) -> int:
+    """The date that a Variant holds."""
+    return date_of(session, held.value) if held.type == DATE_TIME else int(convert(session, held, DATE))
+
+
+@builtin(
+    "Variant2Time(Variant: Variant): Time", example=("Variant2Time(DaTi2Variant(20270908D, 120000T))", "12:00:00 PM")
+)
+def variant_to_time(session: Session, held: Variant) -> int:
+    """The time that a Variant holds."""
+    return time_of(session, held.value) if held.type == DATE_TIME else int(convert(session, held, TIME))
+
+
+def _declare_date_part(name: str, part: Callable[[date], int], description: str, of_example: int) -> None:
+    def read(value: int) -> int:
+        return part(to_date(value))
+
+    read.__doc__ = description
+    builtin(f"Date.{name}(): Integer", example=(f"DMY2Date(8, 9, 2027).{name}()", str(of_example)))(read)
+
+
+_declare_date_part("Day", lambda day: day.day, "The day of the month.", 8)
+_declare_date_part("Month", lambda day: day.month, "The month, from 1 to 12.", 9)
+_declare_date_part("Year", lambda day: day.year, "The year.", 2027)
+_declare_date_part("DayOfWeek", date.isoweekday, "The weekday, where Monday is 1.", 3)
+_declare_date_part("WeekNo", lambda day: day.isocalendar().week, "The ISO week.", 36)
+
+
+def _declare_time_part(name: str, milliseconds: int, count: int) -> None:
+    def read(value: int) -> int:
+        if not value:
+            raise DataError(f"An undefined (0T) time has no {name.lower()}.")
+        return (value - 1) // milliseconds % count
+
+    read.__doc__ = f"The {name.lower()}, from 0 to {count - 1}."
+    builtin(f"Time.{name}(): Integer")(read)
+
+
+_declare_time_part("Hour", 3_600_000, 24)
+_declare_time_part("Minute", 60_000, 60)
+_declare_time_part("Second", 1000, 60)
+_declare_time_part("Millisecond", 1, 1000)

@@ -1,0 +1,176 @@
+"""Lists and arrays, both counted from 1."""
+
+from interpreter.library.arguments import check_range, invalid_argument
+from interpreter.library.registry import builtin
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.errors import refuse
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import List, Ref, Variant
+from interpreter.types import TEXTS
+from sqlengine.errors import DataError
+from sqlengine.values.types import Value
+
+
+def _holds(items: List, index: int, count: int) -> bool:
+    return index >= 1 and 0 <= count <= len(items) - index + 1
+
+
+def _outside(items: List, index: int, count: int = 1) -> str:
+    wanted = f"position {index}" if count == 1 else f"{count} elements from position {index}"
+    return invalid_argument("List", f"A list of {len(items)}, counted from 1, has no {wanted}.")
+
+
+@builtin(
+    "List.Add(Value: T)",
+    example=("var L: List of [Text]; begin L.Add('Bern'); Message(L.Get(1)); end;", "Bern"),
+    inline="items.append(value)",
+)
+def add(items: List, value: Value) -> None:
+    """Adds a value at the end."""
+    items.append(value)
+
+
+@builtin("List.AddRange(Values: Self)")
+def add_list(items: List, values: List) -> None:
+    """Adds the values of another list at the end."""
+    items.extend(values[:])
+
+
+@builtin("List.AddRange(Value: T, Values...: T)")
+def add_values(items: List, *values: Value) -> None:
+    """Adds several values at the end."""
+    items.extend(values)
+
+
+@builtin("List.Count(): Integer", inline="len(items)")
+def count_of(items: List) -> int:
+    """The number of elements."""
+    return len(items)
+
+
+@builtin("List.Contains(Value: T): Boolean", inline="value in items")
+def contains(items: List, value: Value) -> bool:
+    """Whether the value is in the list."""
+    return value in items
+
+
+@builtin("List.Get(Index: Integer): T", inline="items[index - 1] if 0 < index <= len(items) else get(items, index)")
+def get(items: List, index: int) -> Value:
+    """The element at a position, counted from 1."""
+    if not 0 < index <= len(items):
+        raise DataError(_outside(items, index))
+    return items[index - 1]
+
+
+@builtin("List.Get(Index: Integer, var Result: T): Boolean")
+def get_into(used: bool, items: List, index: int, result: Ref) -> bool:
+    """Reads the element at a position, if there is one."""
+    if not 0 < index <= len(items):
+        return refuse(used, _outside(items, index))
+    result.value = items[index - 1]
+    return True
+
+
+@builtin(
+    "List.GetRange(Index: Integer, Count: Integer): Self", example=("'a,b,c'.Split(',').GetRange(2, 2).Get(1)", "b")
+)
+def get_range(items: List, index: int, count: int) -> List:
+    """A new list of Count elements from a position. `GetRange(1, Count())` copies a list."""
+    if not _holds(items, index, count):
+        raise DataError(_outside(items, index, count))
+    return List(items[index - 1 : index - 1 + count])
+
+
+@builtin("List.GetRange(Index: Integer, Count: Integer, var Result: Self): Boolean")
+def get_range_into(used: bool, items: List, index: int, count: int, result: Ref) -> bool:
+    """Reads Count elements from a position, if there are so many."""
+    if not _holds(items, index, count):
+        return refuse(used, _outside(items, index, count))
+    result.value = get_range(items, index, count)
+    return True
+
+
+@builtin("List.IndexOf(Value: T): Integer", example=("'a,b,a'.Split(',').IndexOf('a')", "1"))
+def index_of(items: list[Value], value: Value) -> int:
+    """The first position of a value; 0 when it is absent."""
+    try:
+        return items.index(value) + 1
+    except ValueError:
+        return 0
+
+
+@builtin("List.LastIndexOf(Value: T): Integer", example=("'a,b,a'.Split(',').LastIndexOf('a')", "3"))
+def last_index_of(items: List, value: Value) -> int:
+    """The last position of a value; 0 when it is absent."""
+    from_end = index_of(items[::-1], value)
+    return from_end and len(items) + 1 - from_end
+
+
+@builtin(
+    "List.Set(Index: Integer, NewValue: T): Boolean", "List.Set(Index: Integer, NewValue: T, var OldValue: T): Boolean"
+)
+def set_element(used: bool, items: List, index: int, value: Value, old: Ref | None = None) -> bool:
+    """Replaces the element at a position."""
+    if not 0 < index <= len(items):
+        return refuse(used, _outside(items, index))
+    if old is not None:
+        old.value = items[index - 1]
+    items[index - 1] = value
+    items.version += 1
+    return True
+
+
+@builtin("List.Insert(Index: Integer, Value: T): Boolean")
+def insert(used: bool, items: List, index: int, value: Value) -> bool:
+    """Inserts a value at a position, which may be one past the end."""
+    if not _holds(items, index, 0):
+        return refuse(used, _outside(items, index))
+    items.insert(index - 1, value)
+    items.version += 1
+    return True
+
+
+@builtin("List.Remove(Value: T): Boolean")
+def remove(items: List, value: Value) -> bool:
+    """Removes the first occurrence of a value, and tells whether there was one."""
+    return remove_range(True, items, index_of(items, value))
+
+
+@builtin("List.RemoveAt(Index: Integer): Boolean", "List.RemoveRange(Index: Integer, Count: Integer): Boolean")
+def remove_range(used: bool, items: List, index: int, count: int = 1) -> bool:
+    """Removes the element at a position, or Count elements from there."""
+    if not _holds(items, index, count):
+        return refuse(used, _outside(items, index, count))
+    del items[index - 1 : index - 1 + count]
+    items.version += count > 0
+    return True
+
+
+@builtin("List.Reverse()")
+def reverse(items: List) -> None:
+    """Reverses the order of the elements."""
+    items.reverse()
+    items.version += 1
+
+
+@builtin("CompressArray(StringArray: Array): Integer")
+def compress_array(array: Variant) -> int:
+    """Moves the empty texts of an array to its end, and gives the number of the others."""
+    if array.type.arguments[0].name not in TEXTS:
+        raise DataError(f"CompressArray takes an array of Text or Code with one dimension, not {array.type}.")
+    array.value.sort(key=lambda text: not text.strip(" "))
+    return sum(bool(text.strip(" ")) for text in array.value)
+
+
+@builtin("CopyArray(NewArray: Array, Array: Array, Position: Integer, Length?: Integer)")
+def copy_array(session: Session, target: Variant, source: Variant, position: int, count: int | None = None) -> None:
+    """Copies elements from a position in one array to the start of another."""
+    element, wanted = source.type.arguments[0], target.type.arguments[0]
+    if "Array" in (element.name, wanted.name) or element.name == "Record":
+        raise DataError("CopyArray takes arrays of a simple type with one dimension.")
+    check_range("CopyArray", "Position", position, 1, len(source.value))
+    left = len(source.value) - position + 1
+    count = left if count is None else count
+    check_range("CopyArray", "Length", count, 0, min(left, len(target.value)))
+    values = source.value[position - 1 : position - 1 + count]
+    target.value[:count] = [convert(session, Variant(element, value), wanted) for value in values]

@@ -1,0 +1,38 @@
+"""Asking a Variant what it holds."""
+
+from interpreter.library.registry import builtin
+from interpreter.runtime.values import Variant
+
+_TYPES = """
+    BigInteger Boolean Byte Char Code Codeunit Date DateFormula DateTime Decimal Dictionary Duration FieldRef Guid
+    InStream Integer JsonArray JsonObject JsonToken JsonValue List OutStream Record RecordId RecordRef Text TextBuilder
+    Time
+"""
+_SYSTEM_OPTIONS = "ClientType DataClassification ExecutionMode ObjectType TextEncoding TransactionType"
+# No value has these types here, but code that sorts variants by type asks for them.
+_NEVER_HELD = """
+    Action Automation Binary DataClassificationType DefaultLayout DotNet File FilterPageBuilder Notification PromptMode
+    ReportFormat SecurityFiltering TableConnectionType TestPermissions TextConstant WideChar XmlAttribute
+    XmlAttributeCollection XmlCData XmlComment XmlDeclaration XmlDocument XmlDocumentType XmlElement XmlNamespaceManager
+    XmlNameTable XmlNode XmlNodeList XmlProcessingInstruction XmlReadOptions XmlText XmlWriteOptions
+"""
+
+
+def _declare_test(name: str, description: str) -> None:
+    def holds(held: Variant) -> bool:
+        return held.type.name == name or (held.type.name == "Option" and held.type.subtype == name)
+
+    holds.__doc__ = description
+    builtin(f"Variant.Is{name}(): Boolean")(holds)
+
+
+for _name in f"{_TYPES} {_SYSTEM_OPTIONS}".split():
+    _declare_test(_name, "Whether it holds a value of that type.")
+for _name in _NEVER_HELD.split():
+    _declare_test(_name, "False: ToolBox has no values of that type.")
+
+
+@builtin("Variant.IsOption(): Boolean", example=("var V: Variant; begin V := 1; Message('%1', V.IsOption); end;", "No"))
+def is_option(held: Variant) -> bool:
+    """Whether it holds an Option or an Enum."""
+    return held.type.name in ("Option", "Enum")
