@@ -1,5 +1,7 @@
 import os
+import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
@@ -13,6 +15,12 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+class Ended(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _away_from_the_real_home(tmp_path_factory):
     """Covers fixtures that outlive one test."""
@@ -23,3 +31,34 @@ def _away_from_the_real_home(tmp_path_factory):
 def home_folder(tmp_path, monkeypatch) -> Path:
     monkeypatch.setenv("TOOLBOX_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def demo_file(tmp_path_factory) -> Path:
+    """The demo company, made once. Copy it before changing it."""
+    from toolbox_desktop.workspace import companies
+    from toolbox_desktop.workspace.home import Home
+
+    return companies.locate(Home(tmp_path_factory.mktemp("demo")), "Demo")
+
+
+@pytest.fixture
+def home(home_folder, demo_file):
+    """A home folder that already has its own Demo."""
+    from toolbox_desktop.workspace.home import Home
+
+    home = Home(home_folder)
+    shutil.copy(demo_file, home.companies)
+    return home
+
+
+@pytest.fixture
+def toolbox(home, capsys):
+    """Runs a command, and gives its status, standard output and standard error."""
+    from toolbox_desktop.cli.main import invoke
+
+    def run(*arguments) -> Ended:
+        capsys.readouterr()
+        return Ended(invoke([str(argument) for argument in arguments]), *capsys.readouterr())
+
+    return run

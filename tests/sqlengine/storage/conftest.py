@@ -1,0 +1,9 @@
+import pytest
+
+from tests.sqlengine.storage import ledger
+
+
+@pytest.fixture
+def company(tmp_path):
+    with ledger.create(tmp_path / "Test.company") as company:
+        yield company

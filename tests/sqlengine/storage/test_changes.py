@@ -1,0 +1,147 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from sqlengine.errors import CompanyError, DataError
+from sqlengine.storage import history
+from sqlengine.storage.changes import TableTally
+from sqlengine.storage.company import Company, StaleError
+from sqlengine.storage.view import View
+from sqlengine.values.decimals import pack, unpack
+from tests.sqlengine.storage.ledger import ACCOUNT, ENTRY, contents, install, post, rows
+
+
+def committed(company, *amounts):
+    with company.run("Post") as run:
+        for amount in amounts:
+            post(company, "A", amount)
+    return run.entry
+
+
+def amounts(company):
+    with company.reading():
+        return [str(unpack(row[3]).normalize()) for row in rows(company, "Entry").select()]
+
+
+def test_an_error_rolls_back_to_the_last_commit_which_can_be_undone(company):
+    with pytest.raises(DataError), company.run("Two steps"):
+        post(company, "A", "1")
+        company.commit()
+        post(company, "A", "2")
+        company.commit()
+        post(company, "A", "3")
+        raise DataError("No.")
+    assert amounts(company) == ["1", "2"]
+    assert [(e.label, e.tallies) for e in company.history.entries()] == [("Two steps", (TableTally("Entry", 2),))]
+    company.undo()
+    assert contents(company) == {}
+
+
+def test_a_run_that_changes_nothing_leaves_no_history(company):
+    with company.run("Nothing") as run:
+        rows(company, "Entry").delete([post(company, "A", "1")[0]])
+    assert (run.entry, company.history.entries()) == (None, [])
+
+
+def test_a_rehearsal_changes_nothing_even_with_commits_and_applies_exactly(company):
+    committed(company, "5")
+    before = contents(company)
+    with company.run("Rehearsed", rehearse=True) as run:
+        post(company, "A", "0.333333333333333333")
+        company.commit()
+        post(company, "A", "8")
+        company.rollback()
+        company.note_trigger("Entry.OnInsert")
+        rehearsed = contents(company)
+    assert contents(company) == before
+    with Company(company.path) as other:
+        other.apply(run.rehearsed)
+        assert contents(other) == rehearsed
+        assert other.history.change_set(2).triggers == ("Entry.OnInsert",)
+    with company.run("After"):
+        assert rows(company, "Entry").sums(View(), [ENTRY.field("Amount")]) == ("5.333333333333333333",)
+        assert post(company, "A", "1")[0] == 3
+
+
+def test_a_rehearsal_is_not_applied_after_the_company_has_moved(company):
+    with company.run("Rehearsed", rehearse=True) as run:
+        post(company, "A", "1")
+    committed(company, "2")
+    with pytest.raises(StaleError):
+        company.apply(run.rehearsed)
+    assert amounts(company) == ["2"]
+
+
+def test_a_failed_rehearsal_offers_nothing(company):
+    with pytest.raises(DataError), company.run("Rehearsed", rehearse=True) as run:
+        post(company, "A", "1")
+        company.commit()
+        raise DataError("No.")
+    assert (run.rehearsed, contents(company)) == (None, {})
+
+
+def test_a_change_set_reads_as_keys_and_fields_before_and_after(company):
+    committed(company, "5", "6")
+    with company.run("Edit") as run:
+        ledger = rows(company, "Entry")
+        old = ledger.get([1])
+        ledger.update(old, [*old[:3], pack(0), *old[4:]])
+        ledger.delete([2])
+    changes = {
+        (row.action, row.key): {each.field.name: (each.before, each.after) for each in row.fields}
+        for row in company.history.change_set(run.entry).rows()
+    }
+    assert changes == {
+        ("modify", (1,)): {"Amount": (Decimal(5), Decimal(0))},
+        ("delete", (2,)): {"No.": (2, None), "Account": ("A", None), "Day": (2, None), "Amount": (Decimal(6), None)},
+    }
+
+
+def test_undo_goes_newest_first_and_never_lowers_a_counter(company):
+    first, _ = committed(company, "1"), committed(company, "2")
+    with pytest.raises(CompanyError, match="the newest that stands is 2"):
+        company.undo(first)
+    company.undo()
+    company.undo(first)
+    with pytest.raises(CompanyError, match="nothing to undo"):
+        company.undo()
+    with company.run("Post"):
+        assert post(company, "A", "1")[0] == 3
+
+
+def test_numbers_that_a_failed_run_took_are_not_given_out_again(company):
+    with pytest.raises(DataError), company.run("Fails"):
+        post(company, "A", "1")
+        raise DataError("No.")
+    with Company(company.path) as other, other.run("Post"):
+        assert post(other, "A", "1")[0] == 2
+
+
+def test_undo_stops_at_an_installation(company):
+    committed(company, "1")
+    install(company, ACCOUNT, ENTRY)
+    with pytest.raises(CompanyError, match="past an installation"):
+        company.undo()
+
+
+def test_history_is_bounded_in_entries_and_in_bytes(company, monkeypatch):
+    monkeypatch.setattr(history, "MAX_ENTRIES", 3)
+    for amount in range(5):
+        committed(company, amount)
+    assert [entry.id for entry in company.history.entries()] == [5, 4, 3]
+    monkeypatch.setattr(history, "MAX_BYTES", 10)
+    committed(company, "1")
+    assert [entry.id for entry in company.history.entries()] == [6]
+
+
+@pytest.mark.parametrize("by_setting", [True, False])
+def test_read_only_refuses_writes_but_not_temporary_rows(company, by_setting):
+    company.configure(replace(company.settings, read_only=by_setting))
+    with Company(company.path, read_only=not by_setting) as opened, opened.run("Try"):
+        assert opened.database.connection.readonly("main")
+        with pytest.raises(DataError, match="ReadOnly"):
+            post(opened, "A", "1")
+        temporary = opened.temporary_rows(ACCOUNT)
+        temporary.load([ACCOUNT.field("No.")], [("A",)])
+        assert temporary.count() == 1
