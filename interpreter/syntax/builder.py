@@ -1,12 +1,13 @@
 """What each rule of al.lark builds. Every builder takes the start and the end of its text, then the rule's parts."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 from interpreter.syntax import machine, tree
-from interpreter.syntax.lexer import tokenize, unquote
+from interpreter.syntax.lexer import QUOTED, tokenize, unquote
 from interpreter.syntax.limits import TooDeepError, check_depth
 from interpreter.syntax.literals import read_number, whole_number
 from interpreter.syntax.objects import Fragment, Object, Section
@@ -17,6 +18,8 @@ from sqlengine.editing import Problem
 from sqlengine.values.types import Kind, Value
 
 _Code: TypeAlias = tuple[list[Variable], Callable[[], Body]]
+_LONGEST_JOINED = 20_000  # keeps the copying linear
+_ONE_NAME = re.compile(rf"(?:[\w.]++|{QUOTED})++")
 _MAX_NUMBER = 2**31 - 1
 
 
@@ -54,6 +57,10 @@ def problems(source: SourceText, errors: list[tuple[Span, str]]) -> list[Problem
 def _parse_body(source: SourceText, span: Span) -> Body:
     block, errors = parse(source, "body", span)
     return Body(block or Block(span.start, span.end, []), problems(source, errors))
+
+
+def _is_short_text(node: Expression) -> TypeGuard[Literal]:
+    return type(node) is Literal and node.kind is Kind.TEXT and len(node.value) < _LONGEST_JOINED
 
 
 class _Builder:
@@ -143,6 +150,15 @@ class _Builder:
                 return Literal(start, end, Kind.BIG_INTEGER if is_big else kind, value)
         return tree.Unary(start, end, operator, operand)
 
+    def addition(self, start: int, end: int, left: Expression, operator: str, right: Expression) -> Expression:
+        """Joins text literals at once: a document written as hundreds of added lines would be too deep a tree."""
+        last = left.right if type(left) is tree.Binary and left.operator == "+" else left
+        if operator == "+" and _is_short_text(right) and _is_short_text(last):
+            last.value += right.value
+            last.end = left.end = end
+            return left
+        return tree.Binary(start, end, left, operator, right)
+
     def cast(self, start: int, end: int, value: Expression, operator: str, interface: Name) -> tree.Cast:
         return tree.Cast(start, end, value, operator.lower(), interface)
 
@@ -223,6 +239,9 @@ class _Builder:
     def parameter(self, start: int, end: int, by_reference: str | None, name: Name, type: TypeRef) -> Variable:
         return Variable(start, end, name, type, bool(by_reference))
 
+    def event_name(self, start: int, end: int, variable: Name, event: Name) -> Name:
+        return Name(start, end, f"{variable.text}::{event.text}")
+
     def lazy_body(self, start: int, end: int, text: str) -> Callable[[], Body]:
         return cache(partial(_parse_body, self._source, Span(start, start + len(text))))
 
@@ -271,11 +290,13 @@ class _Builder:
         return self._filled(Section(start, end, kind.key, id, name, argument), members)
 
     def bare_section(self, start: int, end: int, kind: Name, heading: list[Fragment]) -> Section:
-        if not kind.key.startswith("move"):
+        if not kind.key.startswith("move") and not self.errors:
             self.report(kind, f"Expected '{{' after {kind.text}(…). A procedure starts with the word 'procedure'.")
         return self.section(start, end, kind, heading, [])
 
     def _heading_name(self, part: Fragment) -> Name:
+        if not _ONE_NAME.fullmatch(part.text) and not self.errors:
+            self.report(part, "Expected one name here. Put ';' between the parts, and a name with spaces in quotes.")
         return Name(part.start, part.end, unquote(part.text) if part.text.startswith('"') else part.text)
 
     def object(
@@ -323,11 +344,10 @@ class _Builder:
                 case _VarHeading():
                     heading = member
                 case list():
-                    if not heading:
+                    if not heading and not self.errors:
                         self.report(member[0].name, "Expected 'var' before this declaration.")
-                        heading = _VarHeading(0, 0, False)
                     for variable in member:
-                        variable.protected = heading.protected
+                        variable.protected = bool(heading and heading.protected)
                     section.variables += member
                     attributes = []
         return section

@@ -49,12 +49,15 @@ _TOKENS = (
     rf"|(?P<BAD>{UNCLOSED}|[=!]=|&&|\|\||.)|(?P<END_OF_TEXT>\Z)"
 )
 
-# A body ends at the last `end` before whatever is declared next, so an `end` too many or too few stays its own problem.
-_NEXT_DECLARATION = (
-    rf"var\b|(?:procedure|trigger)\s++(?!(?:{'|'.join(_KEYWORDS)})\b)(?:\w++|{QUOTED})\s*+\(|procedure\b"
+# A body runs up to whatever is declared next, so an `end` too many or too few is a problem of that body alone.
+_ROUTINE = (
+    r"(?:(?:local|internal|protected)\s++)?+"
+    rf"(?:procedure\b|trigger\s++(?!(?:{'|'.join(_KEYWORDS)})\b)(?:\w++|{QUOTED})\s*+(?:\(|::))"
 )
-_CODE = rf"""[^\w'"@/\#{{.:]++|(?!end\b|{_NEXT_DECLARATION})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{_NOTE}|{UNCLOSED}|[@/\#.:]"""
-_BODY = rf"begin\b(?:(?:{_CODE})*+end\b)*+"
+_SECTION = r"\w++\s*+(?:\((?:[^{};]*+;){0,2}+[^{};]*+)?+\{"
+_AFTER_BODY = rf"(?:(?<=\bend;)|(?<=[^\w.]end)){GAP}(?:\[|var\b|protected\s++var\b|{_SECTION})|(?<=;){GAP}\["
+_CODE = rf"(?!{_ROUTINE})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{UNCLOSED}|\{{[^{{}}]*+\}}|[^\w}}]"
+_BODY = rf"begin\b(?:(?!{_AFTER_BODY}){GAP}(?:{_CODE}))*+"
 # A line that starts like a property continues a value only after a word or sign that leaves it open.
 _VALUE = (
     rf"""(?:{STRING}|{QUOTED}|{_NOTE}|(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\w++|[^;{{}}'"\n]|\n\s*+(?!\w++\s*+=))*+"""
@@ -65,9 +68,8 @@ _PROPERTY = rf"(?:{_WORD}|{QUOTED})\s*+={GAP}{_VALUE}(?=;)"
 @cache
 def _pattern(outline: bool) -> re.Pattern[str]:
     if outline:
-        return re.compile(
-            rf"(?<=[;{{}}]){GAP}(?P<PROPERTY>{_PROPERTY})|{GAP}(?:(?<![,.:])(?P<BODY>{_BODY})|{_TOKENS})", re.I
-        )
+        whole = rf"(?<![,.:])(?P<BODY>{_BODY})|(?P<ATTRIBUTE>\[(?=\s*+[a-z]))"
+        return re.compile(rf"(?<=[;{{}}]){GAP}(?P<PROPERTY>{_PROPERTY})|{GAP}(?:{whole}|{_TOKENS})", re.I)
     return re.compile(rf"{GAP}(?:{_TOKENS})", re.I)
 
 

@@ -12,10 +12,10 @@ from interpreter.syntax.lexer import GAP, QUOTED
 from interpreter.syntax.limits import MAX_LENGTH, MAX_PROBLEMS
 from interpreter.syntax.objects import OBJECT_KINDS, Object, ObjectFile
 from interpreter.syntax.preprocessor import preprocess
+from interpreter.syntax.shapes import fragment_problems, heading_errors
 from interpreter.syntax.source import SourceText, Span
 from interpreter.syntax.tree import Block, Body, Procedure, Program
 from sqlengine.editing import Problem
-from sqlengine.errors import did_you_mean
 
 _PREAMBLE = rf"{GAP}(?:(?:\#[^\n]*+|(?:namespace|using)\s[^;]*+;){GAP})*+"
 _OBJECT_START = rf"{_PREAMBLE}(?:(?:{'|'.join(OBJECT_KINDS)})\b{GAP}(?:[\w{{]|{QUOTED})|\w++\s++[0-9]|\Z)"
@@ -40,7 +40,7 @@ def parse_objects(text: str, file: str = "", symbols: frozenset[str] = frozenset
     source, objects, errors = _parse(text, file, "object_file", symbols)
     objects = objects or []
     errors = _hand_to_procedures(source, objects, errors)
-    errors = errors or [error for each in objects for error in _header_errors(each)]
+    errors = errors or [error for each in objects for error in heading_errors(each)]
     return ObjectFile(source, objects, problems(source, errors))
 
 
@@ -49,9 +49,10 @@ def syntax_problems(text: str, file: str = "") -> list[Problem]:
     if not holds_objects(text):
         return parse_program(text, file).problems
     parsed = parse_objects(text, file)
-    found = parsed.problems + [
-        problem for procedure in _procedures(parsed.objects) if procedure.body for problem in procedure.body().problems
+    found = parsed.problems or [
+        problem for each in parsed.objects for problem in fragment_problems(parsed.source, each)
     ]
+    found += [problem for each in _procedures(parsed.objects) if each.body for problem in each.body().problems]
     return sorted(found, key=lambda problem: (problem.line, problem.column))
 
 
@@ -71,15 +72,6 @@ def _procedures(objects: list[Object]) -> list[Procedure]:
 
 def _missing_bodies(procedures: list[Procedure]) -> list[tuple[Span, str]]:
     return [(each.name, f"Expected 'begin' and 'end' for {each.name.text}.") for each in procedures if not each.body]
-
-
-def _header_errors(found: Object) -> list[tuple[Span, str]]:
-    word = Span(found.start, found.start + len(found.kind))
-    if found.kind not in OBJECT_KINDS:
-        return [(word, f"{found.kind} is not a kind of object{did_you_mean(found.kind, OBJECT_KINDS)}")]
-    if found.kind.endswith("extension") and not found.extends:
-        return [(found.name, f"Expected 'extends' after the name of this {found.kind}.")]
-    return []
 
 
 def _hand_to_procedures(

@@ -9,14 +9,15 @@ from itertools import chain
 from operator import length_hint
 from typing import TypeAlias
 
-from interpreter.syntax import wording
-from interpreter.syntax.lexer import END_OF_TEXT, Token
+from interpreter.syntax.lexer import END_OF_TEXT, RESERVED, Token
 from interpreter.syntax.limits import MAX_PROBLEMS
 from interpreter.syntax.source import Span
 from interpreter.syntax.tables import tables
+from interpreter.syntax.wording import MEANT, Mistake
 
 # A linked list, so that trying something out copies nothing.
 _Stack: TypeAlias = "tuple[int, _Stack] | None"
+_Repair: TypeAlias = tuple[list[str], int]  # the kinds to add, and the index of the token that follows them
 
 _PROOF = 3  # how many tokens must parse after a repair
 _OMISSIONS = ("THEN", "DO", "OF", ";", ")", "]", "END", "}", ":", ",", "NAME")
@@ -28,6 +29,13 @@ _CLOSERS = (
     *(END_OF_TEXT, ")", "]", "THEN", "DO", "TO", "END", "UNTIL", "}", "{", "BEGIN", ":", ";", "OF", "="),
     *("IN", ":=", "NAME", "STRING", "INTEGER", "(", "[", "PROCEDURE", "FIELD"),
 )
+
+
+def _linked(states: list[int]) -> _Stack:
+    stack: _Stack = None
+    for state in states:
+        stack = (state, stack)
+    return stack
 
 
 class Recovery:
@@ -42,38 +50,44 @@ class Recovery:
     def recover(self, states: list[int], token: Token) -> Iterator[Token]:
         """Reports the token that did not fit, and gives the tokens to go on with."""
         index = len(self._tokens) - length_hint(self.remaining) - 1
-        stack: _Stack = None
-        for state in states:
-            stack = (state, stack)
+        stack = _linked(states)
         self._errors += 1
         repair = self._repair(stack, index) if self._errors < MAX_PROBLEMS else None
         added, resume = repair or self._skip(stack, index)
         if index > self._quiet_until:
-            before = self._tokens[index - 1] if index else None
-            if repair and added and resume == index:
-                self._report(*wording.missing(added[0], before, token))
-            else:
-                self._report(*wording.unexpected(token, before, lambda kind: bool(self._after(stack, [kind]))))
+            self._report(*self._describe(stack, index, repair))
         self._quiet_until = resume + (0 if repair else _PROOF)
         for _ in range(resume - index):
             token = next(self.remaining)
-        at = self._tokens[resume - 1][3] if resume else 0
+        at = self._tokens[resume - 1][3] if resume else token[2]
         return chain([(kind, "", at, at) for kind in added], [token], self.remaining)
 
-    def _repair(self, stack: _Stack, index: int) -> tuple[list[str], int] | None:
-        """The kinds to add, and the index of the token that follows them."""
-        kind, text, *_ = self._tokens[index]
-        repairs = [([omitted], index) for omitted in _OMISSIONS if kind not in ("BAD", "ELSE")]
-        if kind != END_OF_TEXT:
-            meant = wording.MEANT.get(text)
-            repairs = [([meant.upper()], index + 1)] if meant else repairs
-            repairs.append(([], index + 1))
-        for added, resume in repairs:
+    def _describe(self, stack: _Stack, index: int, repair: _Repair | None) -> tuple[Span, str]:
+        before, found = self._tokens[max(index - 1, 0)], self._tokens[index]
+        mistake = Mistake(before, found, lambda kind: bool(self._after(stack, [kind])))
+        if repair == (["NAME"], index + 1):
+            return mistake.keyword_as_name()
+        return mistake.missing(repair[0][0]) if repair and repair[1] == index else mistake.unexpected()
+
+    def _repair(self, stack: _Stack, index: int) -> _Repair | None:
+        for added, resume in self._repairs(index):
             if self._after(stack, [*added, *(token[0] for token in self._tokens[resume : resume + _PROOF])]):
                 return added, resume
         return None
 
-    def _skip(self, stack: _Stack, index: int) -> tuple[list[str], int]:
+    def _repairs(self, index: int) -> Iterator[_Repair]:
+        """The likeliest first."""
+        kind, text, *_ = self._tokens[index]
+        if text in MEANT:
+            yield [MEANT[text].upper()], index + 1
+        if kind not in ("BAD", "ELSE"):
+            yield from (([omitted], index) for omitted in _OMISSIONS)
+        if text in RESERVED and self._tokens[index + 1][0] in (":", ",", ":=", "(", "."):
+            yield ["NAME"], index + 1
+        if kind != END_OF_TEXT:
+            yield [], index + 1
+
+    def _skip(self, stack: _Stack, index: int) -> _Repair:
         closers: list[str] = []
         needed: dict[str, int] = {}  # how many closers each anchor must follow
         while END_OF_TEXT not in needed:
