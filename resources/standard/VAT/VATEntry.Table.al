@@ -31,11 +31,6 @@ table 254 "VAT Entry"
             TableRelation = "Source Code";
             Editable = false;
         }
-        field(17; "Closed by Entry No."; Integer)
-        {
-            TableRelation = "VAT Entry";
-            Editable = false;
-        }
         field(18; Closed; Boolean) { Editable = false; }
         field(19; "Country/Region Code"; Code[10]) { TableRelation = "Country/Region"; }
         field(21; "Transaction No."; Integer) { Editable = false; }
