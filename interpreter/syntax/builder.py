@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypeGuard
 
 from interpreter.syntax import machine, tree
 from interpreter.syntax.lexer import QUOTED, tokenize, unquote
-from interpreter.syntax.limits import TooDeepError, check_depth
+from interpreter.syntax.limits import MAX_PROBLEMS, TooDeepError, check_depth
 from interpreter.syntax.literals import read_number, whole_number
 from interpreter.syntax.objects import Fragment, Object, Section
 from interpreter.syntax.source import SourceText, Span
@@ -17,7 +17,7 @@ from interpreter.syntax.tree import Block, Body, Expression, Literal, Name, Proc
 from sqlengine.editing import Problem
 from sqlengine.values.types import Kind, Value
 
-_Code: TypeAlias = tuple[list[Variable], Callable[[], Body]]
+_Code: TypeAlias = tuple[list[Variable], Callable[[], Body] | None]
 _LONGEST_JOINED = 20_000  # keeps the copying linear
 _ONE_NAME = re.compile(rf"(?:[\w.]++|{QUOTED})++")
 _MAX_NUMBER = 2**31 - 1
@@ -51,7 +51,7 @@ def parse(source: SourceText, goal: str, span: Span) -> tuple[Any, list[tuple[Sp
 
 
 def problems(source: SourceText, errors: list[tuple[Span, str]]) -> list[Problem]:
-    return [source.problem(span, message) for span, message in errors]
+    return [source.problem(span, message) for span, message in errors[:MAX_PROBLEMS]]
 
 
 def _parse_body(source: SourceText, span: Span) -> Body:
@@ -216,7 +216,10 @@ class _Builder:
     def option(self, start: int, end: int, name: Name | None) -> str:
         return name.text if name else ""
 
-    def numeric_option(self, start: int, end: int, _: str) -> str:
+    def word(self, start: int, end: int, text: str) -> str:
+        """An option member that is a number or a keyword."""
+        if not text.isalnum():
+            self.report(Span(start, end), "Expected a name.")
         return self._source.text[start:end]
 
     def label(self, start: int, end: int, text: str, options: list[tuple[str, Value]]) -> tree.Label:
@@ -245,13 +248,13 @@ class _Builder:
     def lazy_body(self, start: int, end: int, text: str) -> Callable[[], Body]:
         return cache(partial(_parse_body, self._source, Span(start, start + len(text))))
 
-    def parsed_body(self, start: int, end: int, block: Block) -> Callable[[], Body]:
+    def parsed_body(self, start: int, end: int, block: Block) -> Callable[[], Body] | None:
         check_depth(block)
-        return partial(Body, block, [])
+        return partial(Body, block, []) if start < end else None  # one without any text was made up by recovery
 
     body = same
 
-    def code(self, start: int, end: int, declared: list[_Member] | None, body: Callable[[], Body]) -> _Code:
+    def code(self, start: int, end: int, declared: list[_Member] | None, body: Callable[[], Body] | None) -> _Code:
         return [variable for each in declared or () if isinstance(each, list) for variable in each], body
 
     def procedure(

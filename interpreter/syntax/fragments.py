@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from interpreter.syntax.builder import parse, problems
 from interpreter.syntax.lexer import tokenize, unquote
@@ -46,11 +46,10 @@ NO_OBJECTS = Objects()
 
 
 def expression(source: SourceText, fragment: Fragment) -> Expression:
-    result: Expression
     result, errors = parse(source, "expression", fragment)
     if errors:
         raise SourceError(problems(source, errors))
-    return result
+    return cast(Expression, result)
 
 
 def read_at(source: SourceText, fragment: Fragment, read: Callable[[str], T]) -> T:
@@ -73,7 +72,7 @@ def name(text: str) -> str:
 
 def names(text: str) -> tuple[str, ...]:
     """A list of fields or of option members. One that is left out between commas is empty."""
-    return tuple(_read("options", text)) if text.strip() else ()
+    return tuple(_read("words", text)) if text.strip() else ()
 
 
 def boolean(text: str) -> bool:
@@ -87,8 +86,7 @@ def label(text: str) -> str:
 
 
 def type_ref(text: str) -> TypeRef:
-    result: TypeRef = _read("type", text)
-    return result
+    return cast(TypeRef, _read("type", text))
 
 
 def constant(text: str, objects: Objects = NO_OBJECTS) -> str:

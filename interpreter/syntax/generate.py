@@ -11,7 +11,7 @@ from lark.parsers.lalr_analysis import Shift
 from interpreter.syntax.tables import PATH
 
 GOALS = (
-    *("program", "object_file", "body", "expression", "type", "label", "options", "paths"),
+    *("program", "object_file", "body", "expression", "type", "label", "words", "paths"),
     *("calc_formula", "table_relation", "table_view", "conditions", "pairs", "order_by"),
 )
 

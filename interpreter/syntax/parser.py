@@ -1,7 +1,7 @@
 """Parsing programs and files of objects. Nothing here raises: what is wrong with a text comes back as problems."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter.syntax.builder import parse, problems
 from interpreter.syntax.lexer import GAP, QUOTED
-from interpreter.syntax.limits import MAX_LENGTH, MAX_PROBLEMS
+from interpreter.syntax.limits import MAX_LENGTH
 from interpreter.syntax.objects import OBJECT_KINDS, Object, ObjectFile
 from interpreter.syntax.preprocessor import preprocess
 from interpreter.syntax.shapes import fragment_problems, heading_errors
@@ -63,7 +63,7 @@ def _parse(text: str, file: str, goal: str, symbols: frozenset[str]) -> tuple[So
     text, directive_errors = preprocess(text, symbols)
     source = SourceText(text, file)
     result, errors = parse(source, goal, Span(0, len(text)))
-    return source, result, (directive_errors + errors)[:MAX_PROBLEMS]
+    return source, result, directive_errors + errors
 
 
 def _procedures(objects: list[Object]) -> list[Procedure]:
@@ -82,13 +82,20 @@ def _hand_to_procedures(
     procedures.sort(key=lambda procedure: procedure.start)
     owned: defaultdict[Procedure | None, list[tuple[Span, str]]] = defaultdict(list)
     for error in errors + _missing_bodies(procedures):
-        index = bisect_right(procedures, error[0].start, key=lambda procedure: procedure.start) - 1
-        is_inside = index >= 0 and error[0].start < procedures[index].end
-        owned[procedures[index] if is_inside else None].append(error)
+        owned[_owner(source, procedures, error[0].start)].append(error)
     for procedure, own in owned.items():
         if procedure:
             procedure.body = _with_problems(procedure, problems(source, own))
     return owned[None]
+
+
+def _owner(source: SourceText, procedures: list[Procedure], offset: int) -> Procedure | None:
+    if not (index := bisect_left(procedures, offset, key=lambda procedure: procedure.start)):
+        return None
+    procedure = procedures[index - 1]
+    # That a procedure breaks off shows only at the token after it.
+    breaks_off_here = not procedure.body and source.text[procedure.end : offset].isspace()
+    return procedure if offset < procedure.end or breaks_off_here else None
 
 
 def _with_problems(procedure: Procedure, found: list[Problem]) -> Callable[[], Body]:

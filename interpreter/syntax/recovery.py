@@ -21,9 +21,10 @@ _Repair: TypeAlias = tuple[list[str], int]  # the kinds to add, and the index of
 
 _PROOF = 3  # how many tokens must parse after a repair
 _OMISSIONS = ("THEN", "DO", "OF", ";", ")", "]", "END", "}", ":", ",", "NAME")
-_ANCHORS = frozenset(
-    {";", "THEN", "DO", "BEGIN", "END", "UNTIL", "VAR", "ACCESS", "PROCEDURE", "TRIGGER", "{", "}", "BODY", END_OF_TEXT}
-)
+_ANCHORS = frozenset({
+    *(";", "THEN", "DO", "BEGIN", "END", "UNTIL", END_OF_TEXT),
+    *("VAR", "ATTRIBUTE", "ACCESS", "PROCEDURE", "TRIGGER", "{", "}", "BODY"),
+})  # fmt: skip
 # Always taking the first of these that fits leads to the end of any text.
 _CLOSERS = (
     *(END_OF_TEXT, ")", "]", "THEN", "DO", "TO", "END", "UNTIL", "}", "{", "BEGIN", ":", ";", "OF", "="),
@@ -45,22 +46,32 @@ class Recovery:
         self._last_state = last_state
         self._report = report
         self._errors = 0
-        self._quiet_until = -1  # an error right after a recovery is most likely its echo
+        self._echoes = range(0)
 
     def recover(self, states: list[int], token: Token) -> Iterator[Token]:
         """Reports the token that did not fit, and gives the tokens to go on with."""
         index = len(self._tokens) - length_hint(self.remaining) - 1
         stack = _linked(states)
         self._errors += 1
-        repair = self._repair(stack, index) if self._errors < MAX_PROBLEMS else None
-        added, resume = repair or self._skip(stack, index)
-        if index > self._quiet_until:
-            self._report(*self._describe(stack, index, repair))
-        self._quiet_until = resume + (0 if repair else _PROOF)
+        if self._errors < MAX_PROBLEMS:
+            repair = self._repair(stack, index)
+            added, resume = repair or self._skip(stack, index)
+            if not self._is_echo(index):
+                self._report(*self._describe(stack, index, repair))
+            self._echoes = range(resume, resume + 1 + (0 if repair else _PROOF))
+        else:
+            added, resume = self._skip(stack, len(self._tokens) - 1)
+            self._report(Span(*self._tokens[-1][2:]), "There are too many errors to read any further.")
         for _ in range(resume - index):
             token = next(self.remaining)
         at = self._tokens[resume - 1][3] if resume else token[2]
         return chain([(kind, "", at, at) for kind in added], [token], self.remaining)
+
+    def _is_echo(self, index: int) -> bool:
+        """An error right after a recovery most likely comes from it, unless a new procedure has begun."""
+        return index in self._echoes and not any(
+            token[0] in ("PROCEDURE", "TRIGGER") for token in self._tokens[self._echoes.start : index]
+        )
 
     def _describe(self, stack: _Stack, index: int, repair: _Repair | None) -> tuple[Span, str]:
         before, found = self._tokens[max(index - 1, 0)], self._tokens[index]
@@ -94,9 +105,7 @@ class Recovery:
             needed = {kind: len(closers) for kind in _ANCHORS - needed.keys() if self._after(stack, [kind])} | needed
             closer, stack = next((kind, after) for kind in _CLOSERS if (after := self._after(stack, [kind])))
             closers.append(closer)
-        resume = index if self._errors < MAX_PROBLEMS else len(self._tokens) - 1
-        while self._tokens[resume][0] not in needed:
-            resume += 1
+        resume = next(at for at in range(index, len(self._tokens)) if self._tokens[at][0] in needed)
         return closers[: needed[self._tokens[resume][0]]], resume
 
     def _after(self, stack: _Stack, kinds: Iterable[str]) -> _Stack:
