@@ -10,9 +10,10 @@ from sqlengine.errors import DataError
 from sqlengine.values import date_formula, dates
 from sqlengine.values.formatting import DURATION_UNITS, SHORT_YEARS, XML
 from sqlengine.values.region import INVARIANT, Region
-from sqlengine.values.types import CHOICES, TEXTS, FieldType, Kind, Value, to_code, to_text
+from sqlengine.values.types import CHOICES, NUMBERS, TEXTS, FieldType, Kind, Value, to_code, to_text
 
 _LONGEST_VALUE = 250  # of anything but a text
+_UNDEFINED = {Kind.DATE: "0D", Kind.TIME: "0T", Kind.DATE_TIME: "0DT"}
 
 
 def parse_value(text: str, type: FieldType, region: Region, number: int = 0, work_date: int = 0) -> Value:
@@ -32,12 +33,25 @@ def parse_value(text: str, type: FieldType, region: Region, number: int = 0, wor
             raise ValueError
         if kind in CHOICES:
             return _choice(bare, type, number)
+        if bare.upper() == _UNDEFINED.get(kind):
+            return 0
         if kind is Kind.DATE and work_date and number != XML:
             return _typed_date(bare, region, work_date)
         return _READERS[kind](bare, region, number)
     except (ValueError, OverflowError):
         shown = text[:_LONGEST_VALUE]
         raise DataError(f'The value "{shown}" can\'t be evaluated into type {kind}.{_advice(type)}') from None
+
+
+def parse_cell(text: str, type: FieldType, region: Region) -> Value:
+    """As `parse_value`, for text from a file, where 7,2 is more likely another region's decimal than 72."""
+    if type.kind in NUMBERS and region.thousands in text:
+        mark, point = re.escape(region.thousands), re.escape(region.decimal_point)
+        if not re.fullmatch(
+            rf"[-+]?[1-9][0-9]{{0,2}}(?:{mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}(?:{point}[0-9]*)?-?", text.strip()
+        ):
+            raise DataError(f'"{text[:_LONGEST_VALUE]}" is not a number as the region {region.name} writes them.')
+    return parse_value(text, type, region)
 
 
 def _advice(type: FieldType) -> str:
@@ -133,7 +147,8 @@ def _regional_date(text: str, region: Region, base: date | None) -> int:
     if not text[-1].isdigit() or not text[0].isdigit() or any(map(str.isalpha, text)):
         text = _without_month_name(text, region)
     before, digits, after = _matched(_DATE, text).groups()
-    parts = _date_parts(digits, region.date_order)
+    is_literal = region is INVARIANT and re.fullmatch("[0-9]{8}[Dd]", text)  # 20250131D, as in AL's source
+    parts = _date_parts(digits, "YMD" if is_literal else region.date_order)
     if base:
         parts = {"Y": f"{base.year:04}", "M": str(base.month)} | parts
     if len(parts) < 3 or len(parts["Y"]) == 3:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sqlengine.errors import DataError
 from sqlengine.values import dates
 from sqlengine.values.formatting import format_value
-from sqlengine.values.parsing import parse_value
+from sqlengine.values.parsing import parse_cell, parse_value
 from sqlengine.values.region import EN_US, INVARIANT, region
 from sqlengine.values.types import FieldType, Kind, Member
 
@@ -65,6 +65,10 @@ def test_any_text_gives_a_value_or_a_clear_refusal(text, number):
         (Kind.DATE, "07041950", dates.from_date(date(1950, 7, 4))),
         (Kind.DATE, "Sep 8, 2027", dates.from_date(date(2027, 9, 8))),
         (Kind.DATE, "0001-01-01", 0),
+        (Kind.DATE, "20250131D", dates.from_date(date(2025, 1, 31))),
+        (Kind.DATE, "0D", 0),
+        (Kind.TIME, "0T", 0),
+        (Kind.DATE_TIME, "0DT", 0),
         (Kind.TIME, "12:30 am", dates.from_time(time(0, 30))),
         (Kind.TIME, "930", dates.from_time(time(9, 30))),
         (Kind.DATE_TIME, "2026-11-09T06:45:10-01:30", dates.from_datetime(datetime(2026, 11, 9, 8, 15, 10))),
@@ -111,3 +115,10 @@ def test_a_caption_comes_before_a_name_and_both_before_a_number():
     type = FieldType(Kind.ENUM, members=(Member(0, " ", " "), Member(1, "A", "B"), Member(2, "B", "1")))
     assert [parse_value(text, type, EN_US) for text in ("", "b", "a", "1", "7")] == [0, 1, 1, 2, 7]
     assert parse_value("1", type, EN_US, 9) == 1
+
+
+def test_a_cell_with_another_regions_decimal_point_is_refused():
+    assert parse_cell("1,234,567.5", FieldType(Kind.DECIMAL), EN_US) == Decimal("1234567.5")
+    for text, name in (("7,2", "en-US"), ("0,125", "en-US"), ("1.234,50", "en-US"), ("12.50", "de-DE")):
+        with pytest.raises(DataError, match="is not a number as the region"):
+            parse_cell(text, FieldType(Kind.DECIMAL), region(name))
