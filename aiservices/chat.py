@@ -153,16 +153,18 @@ class Chat:
         self._emit(outcome)
 
     def _emit(self, event: Event) -> None:
-        if isinstance(event, MessageAdded):
-            self._save()
         for listener in list(self.listeners):
             listener(event)
+        if isinstance(event, MessageAdded):
+            self._save()
 
     def _save(self) -> None:
+        """After a failure, which is told once, the next save catches up."""
         try:
             self.services.conversations.save(self.conversation)
-        except StoreError as error:  # the next save catches up
-            self._emit(Notice(f"The conversation is not saved. {error}"))
+        except StoreError as error:
+            if self.conversation.saved == len(self.conversation.messages) - 1:
+                self._emit(Notice(f"The conversation is not saved. {error}"))
 
 
 def _explained(error: BaseException | None) -> AiError | None:

@@ -36,6 +36,13 @@ class Request:
 class Context:
     """Shortens rarely and then by a lot, so that the prefix which providers cache stays the same in between."""
 
+    _author: str  # the view is made for one model
+    _view: list[Message]
+    _seen: int  # messages of the history that the view covers
+    _fixed: int  # the size of the instructions and tools
+    _limit: int
+    _takes_media: bool
+
     def __init__(self) -> None:
         self._cache_key = uuid.uuid4().hex
         self._notices: list[str] = []
@@ -79,7 +86,7 @@ class Context:
 
     def _start_over(self, author: str, limit: int) -> None:
         self._author, self._limit = author, limit
-        self._view: list[Message] = []
+        self._view = []
         self._seen = self._fixed = 0
         self._takes_media = True
 

@@ -4,13 +4,13 @@ import json
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from datetime import datetime
 from typing import Any
 
 from peewee import SQL, Tuple
 
-from aiservices.errors import AiError
+from aiservices.errors import AiError, StoreError
 from aiservices.messages import Attachment, Json, Message, Reply, ToolCall, ToolResult, Usage, UserMessage
 from aiservices.store import Store
 from aiservices.tables import AttachmentRow, ConversationRow, MessageRow
@@ -92,8 +92,8 @@ class Conversations:
     ) -> list[Summary]:
         """Newest first, from just past `after`. Each word of `search` must start a word in some message."""
         rows = self._rows
-        columns = [getattr(rows, name) for name in Summary.__slots__]
-        query = rows.select(*columns).where(*self._mine(company, scope))
+        columns = [getattr(rows, each.name) for each in fields(Summary)]
+        query: Any = rows.select(*columns).where(*self._mine(company, scope))
         for word in search.split():
             query = query.where(rows.id.in_(SQL(_MATCHING, ['"{}"*'.format(word.replace('"', '""'))])))
         if after:
@@ -111,9 +111,13 @@ class Conversations:
         return Conversation(row.scope, row.company, row.provider, row.model, messages, row.id, len(messages))
 
     def save(self, conversation: Conversation) -> None:
-        """If another process has added to it or deleted it meanwhile, it is saved as a new one and both survive."""
+        """If another process has added to it meanwhile, it is saved as a new one, so that both survive."""
         with self._store.writing():
-            row = self._rows.get_or_none(id=conversation.id, length=conversation.saved) or self._create(conversation)
+            row = self._rows.get_or_none(id=conversation.id)
+            if conversation.id and row is None:
+                raise StoreError("It has been deleted.", "Start a new one.")
+            if row is None or row.length != conversation.saved:
+                row = self._create(conversation)
             for message in conversation.messages[row.length :]:
                 self._append(row, message)
             row.provider, row.model, row.last_active = conversation.provider, conversation.model, time.time()

@@ -75,6 +75,18 @@ class Keys:
             keyring.delete_password(_SERVICE, provider.id)
 
 
+def describe_key(provider: Provider, key: Key | None) -> str:
+    """Where the key is kept, in a sentence for the user."""
+    variable = provider.preset.key_variable
+    if key is None:
+        return "No key; most such servers need none." if provider.preset.self_hosted else "No key for this endpoint."
+    return {
+        "keyring": f"Kept in the system keyring, for {provider.host} only.",
+        "environment": f"Taken from the environment variable {variable}.",
+        "until exit": f"There is no system keyring, so the key lasts until ToolBox exits. Set {variable} to keep it.",
+    }[key.source]
+
+
 def _entry(provider: Provider, secret: str) -> str:
     return f"{origin_of(provider.endpoint)} {secret}"
 

@@ -58,6 +58,20 @@ class Providers:
             watcher()
         return _provider(preset, row)
 
+    async def ready(self) -> list[Provider]:
+        """The rows that have all that a request needs."""
+        complete = [each for each in self.all() if each.endpoint and each.model]
+        return await asyncio.to_thread(
+            lambda: [each for each in complete if each.preset.self_hosted or self.keys.find(each)]
+        )
+
+    async def test(self, provider: Provider) -> str:
+        """Says how it went, or raises AiError. Like `models`, it is never retried."""
+        return await (await self.client(provider)).test()
+
+    async def models(self, provider: Provider) -> list[str]:
+        return await (await self.client(provider)).models()
+
     async def client(self, provider: Provider) -> "Client":
         """Loading the HTTP library and reading the keyring are slow enough to be felt, so a thread does both."""
         return await asyncio.to_thread(self._client, provider)

@@ -84,7 +84,8 @@ class Gemini(Adapter):
     def _state(self) -> Json:
         """Runs of bare text are joined. A part with a signature stays exactly as it came."""
         parts: list[Json] = []
-        for is_bare, run in groupby(self._parts, lambda part: part.keys() == {"text"}):
+        for is_bare, group in groupby(self._parts, lambda part: part.keys() == {"text"}):
+            run = list(group)
             parts += [_text("".join(part["text"] for part in run))] if is_bare else run
         return {"parts": [part for part in parts if part != _text("")]}
 

@@ -1,0 +1,99 @@
+"""`toolbox provider`"""
+
+import asyncio
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Annotated
+
+import typer
+
+from aiservices.errors import AiError
+from aiservices.providers.keys import describe_key
+from aiservices.providers.presets import PRESETS
+from aiservices.providers.provider import Provider
+from aiservices.providers.registry import Providers
+from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
+from toolbox_desktop.cli.output import notify, print_rows, text_columns
+from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.store import open_store
+
+app = typer.Typer(help="Set up AI providers. All companies share them.", no_args_is_help=True)
+
+
+def _known(provider_id: str) -> str:
+    if provider_id.lower() not in PRESETS:
+        raise typer.BadParameter(f"choose one of: {', '.join(PRESETS)}.")
+    return provider_id.lower()
+
+
+Id = Annotated[str, typer.Argument(metavar="ID", callback=_known, help=f"One of: {', '.join(PRESETS)}.")]
+
+
+@contextmanager
+def _providers() -> Iterator[Providers]:
+    with closing(open_store(Home())) as store:
+        yield Providers(store)
+
+
+@app.command("list")
+def list_providers(
+    format: FormatOption = Format.TABLE, company: CompanyOption = None, read_only: ReadOnlyOption = False
+) -> None:
+    """List the providers, with where each one's key comes from."""
+    with _providers() as providers:
+        rows = [
+            (each.id, each.name, each.endpoint, each.model, _key_source(providers, each), "yes" if each.active else "")
+            for each in providers.all()
+        ]
+    print_rows(text_columns("id", "name", "endpoint", "model", "key", "in_use"), rows, format)
+
+
+def _key_source(providers: Providers, provider: Provider) -> str:
+    try:
+        key = providers.keys.find(provider)
+    except AiError:
+        return "malformed"
+    return key.source if key else ""
+
+
+@app.command("set")
+def set_provider(
+    provider_id: Id,
+    endpoint: Annotated[str | None, typer.Option(metavar="URL", help="The base URL; '' restores the default.")] = None,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="'' restores the default.")] = None,
+    use: Annotated[bool, typer.Option("--use", help="Have the agents use this provider.")] = False,
+    ask_key: Annotated[bool, typer.Option("--ask-key", help="Read a key from a prompt or standard input.")] = False,
+    remove_key: Annotated[bool, typer.Option("--remove-key", help="Remove the key from the keyring.")] = False,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """Change a provider's settings. A key is never an argument, which other users could read."""
+    with _providers() as providers:
+        provider = providers.update(provider_id, endpoint=endpoint, model=model, active=use or None)
+        if remove_key:
+            providers.keys.remove(provider)
+        if ask_key and providers.keys.save(provider, _read_key()).source != "keyring":
+            remedy = f"Set {provider.preset.key_variable} instead."
+            raise AiError("There is no system keyring, so the key lasted only until this command's exit.", remedy)
+        notify(f"{provider.label} at {provider.endpoint or 'no endpoint'}{', in use' if provider.active else ''}.")
+        notify(describe_key(provider, providers.keys.find(provider)))
+
+
+def _read_key() -> str:
+    return str(typer.prompt("Key", hide_input=True, err=True)) if sys.stdin.isatty() else sys.stdin.readline()
+
+
+@app.command("test")
+def test_provider(provider_id: Id, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
+    """Send the model one short request, which holds no company data."""
+    with _providers() as providers:
+        print(asyncio.run(providers.test(providers.get(provider_id))))
+
+
+@app.command()
+def models(provider_id: Id, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
+    """List the models that a provider offers."""
+    with _providers() as providers:
+        names = asyncio.run(providers.models(providers.get(provider_id)))
+    print_rows(text_columns("model"), [(name,) for name in names])

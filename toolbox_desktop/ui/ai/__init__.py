@@ -1,0 +1,1 @@
+"""The AI Providers and AI Conversations windows."""

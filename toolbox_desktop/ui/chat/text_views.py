@@ -1,0 +1,226 @@
+"""Selectable text that is as tall as its content: plain, formatted, and code."""
+
+import math
+import time
+from functools import cache
+from string import Template
+
+from pygments.lexer import Lexer
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import (
+    QCursor,
+    QDesktopServices,
+    QGuiApplication,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextDocument,
+    QTextOption,
+)
+from PySide6.QtWidgets import QFrame, QSizePolicy, QTextBrowser, QToolTip, QWidget
+
+from toolbox_desktop.ui.chat.markdown import GrowingMarkdown, Segment
+from toolbox_desktop.ui.editor.highlighter import LONGEST_LINE
+from toolbox_desktop.ui.icons import icon
+from toolbox_desktop.ui.lexers import AlLexer, LineLexer, SqlLexer, token_color
+from toolbox_desktop.ui.theme import code_font, theme
+from toolbox_desktop.ui.widgets import ElidedLabel, column, icon_button, plain_tip, row, styled
+
+CODE_PIXELS = 12
+FRAME_MS = 30  # streamed text is drawn at most this often
+_LINK_SCHEMES = ("http", "https", "mailto")
+_STYLE = Template("""
+    p, li { line-height: 125%; }
+    p, ul, ol, blockquote { margin-top: 0; margin-bottom: 8px; }
+    li { margin-bottom: 2px; }
+    li p, li ul, li ol { margin-bottom: 2px; }
+    h1, h2, h3, h4, h5, h6 { font-size: medium; font-weight: 600; margin-top: 10px; margin-bottom: 6px; }
+    h1, h2 { font-size: large; }
+    strong { font-weight: 600; }
+    a { color: $accent; text-decoration: none; }
+    code { font-family: "$code"; font-size: 12px; background-color: $hover; }
+    blockquote { color: $muted; margin-left: 12px; margin-right: 0; }
+    table { border-collapse: collapse; }
+    th, td { padding: 5px 8px; border-bottom: 1px solid $border; text-align: left; }
+    th { font-weight: 600; background-color: $window; }
+""")
+
+
+class TextView(QTextBrowser):
+    """Loads nothing, and opens a link only when it is clicked. Past `tallest` pixels it scrolls."""
+
+    def __init__(self, text: str = "", tallest: int | None = None) -> None:
+        super().__init__()
+        styled(self, "flow")
+        self._tallest = tallest
+        self.setOpenLinks(False)
+        self.setUndoRedoEnabled(False)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        if tallest is None:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(0)
+        self.document().setIndentWidth(20)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit)
+        self.setPlainText(text)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        return b""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize()
+
+    def _fit(self) -> None:
+        bar = self.horizontalScrollBar()
+        height = math.ceil(self.document().size().height()) + (bar.sizeHint().height() if bar.maximum() else 0)
+        self.setFixedHeight(min(height, self._tallest or height))
+
+
+class Prose(TextView):
+    def __init__(self, segment: Segment) -> None:
+        super().__init__()
+        if segment.kind == "table":  # a number must never break across lines
+            self.setWordWrapMode(QTextOption.WrapMode.WordWrap)
+        self.anchorClicked.connect(self._open)
+        self.highlighted.connect(self._show_address)
+        self.show_segment(segment)
+        theme.changed.connect(self._draw)
+
+    def show_segment(self, segment: Segment) -> None:
+        self.segment = segment
+        self._draw()
+
+    def _draw(self) -> None:
+        colors = {name: getattr(theme.colors, name) for name in ("accent", "hover", "muted", "border", "window")}
+        self.document().setDefaultStyleSheet(_STYLE.substitute(colors, code=code_font().family()))
+        self.setHtml(self.segment.text)
+
+    def _open(self, url: QUrl) -> None:
+        if url.scheme() in _LINK_SCHEMES:
+            QDesktopServices.openUrl(url)
+
+    def _show_address(self, url: QUrl) -> None:
+        QToolTip.showText(QCursor.pos(), plain_tip(url.toString()), self)
+
+
+class CodeBlock(QFrame):
+    """With `tallest`, lines wrap and the block scrolls; without, it is whole and its lines stay as written."""
+
+    def __init__(self, segment: Segment, caption: str = "", tallest: int | None = None) -> None:
+        super().__init__()
+        styled(self, "code")
+        self.segment = Segment("code", "", segment.language)
+        self.view = TextView(tallest=tallest)
+        font = code_font()
+        font.setPixelSize(CODE_PIXELS)
+        self.view.setFont(font)
+        self.view.setTabStopDistance(self.view.fontMetrics().horizontalAdvance("    "))
+        if tallest is None:
+            self.view.setLineWrapMode(QTextBrowser.LineWrapMode.NoWrap)
+        if lexer := _lexer(segment.language):
+            _Colors(self.view.document(), lexer)
+        self.copy = icon_button("copy", "Copy", self._copy)
+        head = row(ElidedLabel(caption or segment.language.upper(), "caption"), None, self.copy)
+        self.setLayout(column(head, self.view, margins=(10, 2, 3, 8), spacing=0))
+        self.show_segment(segment)
+
+    def show_segment(self, segment: Segment) -> None:
+        """Appends where it can, so that only new lines are coloured."""
+        shown, self.segment = self.segment.text, segment
+        if not segment.text.startswith(shown):
+            self.view.setPlainText(segment.text)
+            return
+        cursor = QTextCursor(self.view.document())
+        cursor.movePosition(QTextCursor.MoveOperation.End)
+        cursor.insertText(segment.text[len(shown) :])
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.segment.text)
+        self.copy.setIcon(icon("check", "success"))
+        QTimer.singleShot(1500, self.copy, lambda: self.copy.setIcon(icon("copy")))
+
+
+class MarkdownView(QWidget):
+    """A reply, whole or streaming."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.views: list[Prose | CodeBlock] = []
+        self._markdown = GrowingMarkdown()
+        self._undrawn: list[str] = []
+        self._column = column(spacing=8)
+        self.setLayout(self._column)
+        self._timer = QTimer(self, singleShot=True, interval=FRAME_MS)
+        self._timer.timeout.connect(self.draw)
+
+    def append(self, text: str) -> None:
+        self._undrawn.append(text)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def set_text(self, text: str) -> None:
+        self._markdown, self._undrawn = GrowingMarkdown(), [text]
+        self.draw()
+
+    def draw(self) -> None:
+        self._timer.stop()
+        started = time.perf_counter()
+        segments = self._markdown.extend("".join(self._undrawn))
+        self._undrawn.clear()
+        for index, segment in enumerate(segments):
+            self._show(index, segment)
+        self._drop_from(len(segments))
+        # A very long block is drawn less often, so that the window keeps most of its time.
+        self._timer.setInterval(max(FRAME_MS, round((time.perf_counter() - started) * 4000)))
+
+    def _show(self, index: int, segment: Segment) -> None:
+        shown = self.views[index].segment if index < len(self.views) else None
+        if shown is None or (shown.kind, shown.language) != (segment.kind, segment.language):
+            self._drop_from(index)
+            self.views.append(CodeBlock(segment) if segment.kind == "code" else Prose(segment))
+            self._column.addWidget(self.views[-1])
+        elif shown != segment:
+            self.views[index].show_segment(segment)
+
+    def _drop_from(self, index: int) -> None:
+        while len(self.views) > index:
+            discard(self.views.pop())
+
+
+def discard(widget: QWidget) -> None:
+    widget.hide()
+    widget.deleteLater()
+
+
+@cache
+def _lexer(language: str) -> Lexer | None:
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    if own := {"al": AlLexer, "pascal": AlLexer, "sql": SqlLexer}.get(language):
+        return own()
+    try:
+        return get_lexer_by_name(language) if language else None
+    except ClassNotFound:
+        return None
+
+
+class _Colors(QSyntaxHighlighter):
+    def __init__(self, document: QTextDocument, lexer: Lexer) -> None:
+        super().__init__(document)
+        self._lexer = lexer
+        theme.changed.connect(self.rehighlight)
+
+    def highlightBlock(self, text: str) -> None:
+        text = text[:LONGEST_LINE]
+        if isinstance(self._lexer, LineLexer):
+            tokens, state = self._lexer.line(text, self.previousBlockState())
+            self.setCurrentBlockState(state)
+        else:
+            tokens = list(self._lexer.get_tokens_unprocessed(text + "\n"))
+        start = 0
+        for _, kind, value in tokens:
+            length = len(value.encode("utf-16-le", "surrogatepass")) // 2  # as Qt counts
+            if color := token_color(kind):
+                self.setFormat(start, length, theme.color(color))
+            start += length

@@ -1,0 +1,101 @@
+"""Tool calls: a line for each, which opens to the full arguments and result."""
+
+import json
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QWidget
+
+from aiservices.messages import ToolCall, ToolResult
+from toolbox_desktop.ui.chat.markdown import Segment
+from toolbox_desktop.ui.chat.parts import Disclosure
+from toolbox_desktop.ui.chat.text_views import CodeBlock
+from toolbox_desktop.ui.widgets import clear, column
+from toolbox_desktop.workspace.results import counted
+
+PREVIEW_LENGTH = 120
+TALLEST = 220
+_MARKS = {
+    "done": ("check", "success"),
+    "failed": ("close", "error"),
+    "skipped": ("circle-slash", "faint"),
+    "interrupted": ("circle-slash", "warning"),
+}
+
+
+class ToolLine(QWidget):
+    def __init__(self, call: ToolCall) -> None:
+        super().__init__()
+        self.call = call
+        self.result: ToolResult | None = None
+        self.head = Disclosure(call.name, _preview(call))
+        self._details = column(spacing=4)
+        self.setLayout(column(self.head, self._details, spacing=2))
+        self.head.toggled.connect(self._fill)
+
+    def finish(self, result: ToolResult) -> None:
+        self.result = result
+        self.head.status.set_icon(*_MARKS[result.status])
+        self.head.setAccessibleName(f"{self.call.name}, {result.status}")
+        self._fill()
+
+    def _fill(self) -> None:
+        """Details are made only when they are opened."""
+        clear(self._details)
+        if self.head.isChecked():
+            for caption, segment in self._sections():
+                self._details.addWidget(CodeBlock(segment, caption, TALLEST))
+
+    def _sections(self) -> Iterator[tuple[str, Segment]]:
+        """Text of several lines, such as a program, is easier to read by itself than inside JSON."""
+        values = self.call.values
+        if any(isinstance(value, str) and "\n" in value for value in values.values()):
+            yield from ((name, Segment("code", _text(value))) for name, value in values.items())
+        elif self.call.arguments != "{}":
+            yield "Arguments", Segment("code", self.call.arguments, "json")
+        if self.result:
+            yield f"Result · {self.result.seconds:.1f} s", Segment("code", self.result.text)
+
+
+class ToolRun(QWidget):
+    """Calls that follow each other. They are listed while they run, and then fold into one line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[ToolLine] = []
+        self.head = Disclosure("")
+        self._list = column(spacing=0)
+        self._body = QWidget()
+        self._body.setLayout(self._list)
+        self.setLayout(column(self.head, self._body, spacing=0))
+        self.head.hide()
+        self.head.setChecked(True)
+        self.head.toggled.connect(self._body.setVisible)
+
+    def start(self, call: ToolCall) -> ToolLine:
+        self.lines.append(ToolLine(call))
+        self._list.addWidget(self.lines[-1])
+        return self.lines[-1]
+
+    def fold(self) -> None:
+        """Leaves it open if the user is reading one of its calls."""
+        if len(self.lines) < 2:
+            return
+        statuses = [line.result.status for line in self.lines if line.result]
+        failed = statuses.count("failed")
+        names = ", ".join(dict.fromkeys(line.call.name for line in self.lines))
+        self.head.title.setText(counted(len(self.lines), "tool") + (f", {failed} failed" if failed else ""))
+        self.head.detail.setText(names)
+        self.head.setAccessibleName(f"{self.head.title.text()}: {names}")
+        self.head.status.set_icon(*_MARKS[statuses[-1]])
+        self.head.setChecked(any(line.head.isChecked() for line in self.lines))
+        self.head.show()
+        self._list.setContentsMargins(14, 0, 0, 0)
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _preview(call: ToolCall) -> str:
+    values = (", ".join(map(_text, each)) if isinstance(each, list) else _text(each) for each in call.values.values())
+    return " ".join(", ".join(values)[: PREVIEW_LENGTH * 4].split())[:PREVIEW_LENGTH]
