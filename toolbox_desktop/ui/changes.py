@@ -11,11 +11,11 @@ from sqlengine.schema.model import Field
 from sqlengine.storage.changes import ChangeSet, RowChange
 from sqlengine.values.region import EN_US, Region
 from sqlengine.values.types import Value
-from toolbox_desktop.ui.display import display
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.lists import ROW_HEIGHT
 from toolbox_desktop.ui.theme import theme
 from toolbox_desktop.ui.widgets import ElidedLabel, column, plain_tip
+from toolbox_desktop.workspace.display import display
 
 BATCH = 50  # rows of a table that are read at a time
 TALLEST = 10  # lines that the view asks room for

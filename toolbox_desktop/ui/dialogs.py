@@ -1,22 +1,21 @@
 """Dialogs that are awaited. `exec()` would start a nested event loop, which breaks whatever task is running."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QWidget
 
-from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.tasks import Latest, awaited
 from toolbox_desktop.ui.widgets import Item, Label, button, column, row
 
 
 async def accepted(dialog: QDialog) -> bool:
     """Opens the dialog and waits for its answer. It can be read until the caller next awaits, and is then deleted."""
-    answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    dialog.finished.connect(lambda result: answer.done() or answer.set_result(result))
+    answer, give = awaited()
+    dialog.finished.connect(give)
     dialog.open()
     try:
-        return await answer == QDialog.DialogCode.Accepted
+        return await answer != QDialog.DialogCode.Rejected
     finally:
         dialog.hide()
         dialog.deleteLater()
@@ -30,24 +29,28 @@ class Dialog(QDialog):
 
     def __init__(
         self,
-        parent: QWidget,
+        parent: QWidget | None,
         title: str,
         *body: Item,
         action: str,
         danger: bool = False,
         submit: Callable[[], Awaitable[object]] | None = None,
     ) -> None:
-        super().__init__(parent.window())
+        super().__init__(parent and parent.window())
         self.setWindowTitle(title)
         self.setMinimumWidth(440)
         self._submit = submit
         self.problem = Label(role="error", wrap=True)
         self.problem.hide()
         self.cancel = button("Cancel", self.reject)
-        self.main = button(action, lambda: start(self._finish(), self._refused), "danger" if danger else "primary")
+        self._submitting = Latest(self._refused)
+        self.rejected.connect(self._submitting.cancel)
+        self.main = button(action, lambda: self._submitting.start(self._finish()), "danger" if danger else "primary")
         (self.cancel if danger else self.main).setDefault(True)
-        buttons = row(None, self.cancel, self.main, margins=(0, 6, 0, 0))
-        self.setLayout(column(Label(title, "heading", wrap=True), *body, self.problem, buttons, margins=20, spacing=12))
+        self.buttons = row(None, self.cancel, self.main, margins=(0, 6, 0, 0))
+        self.setLayout(
+            column(Label(title, "heading", wrap=True), *body, self.problem, self.buttons, margins=20, spacing=12)
+        )
 
     async def _finish(self) -> None:
         if self._submit:
@@ -75,6 +78,12 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
 
 async def confirm(parent: QWidget, title: str, text: str, action: str, *, danger: bool = False) -> bool:
     return await accepted(Dialog(parent, title, Label(text, wrap=True), action=action, danger=danger))
+
+
+async def tell(parent: QWidget | None, title: str, text: str) -> None:
+    dialog = Dialog(parent, title, Label(text, wrap=True, selectable=True), action="Close")
+    dialog.cancel.hide()
+    await accepted(dialog)
 
 
 async def ask_text(parent: QWidget, title: str, caption: str, action: str, text: str = "") -> str | None:

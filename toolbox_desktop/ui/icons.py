@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QIcon, QIconEngine, QPainter, QPixmap
 
-from toolbox_desktop.ui.theme import RESOURCES, theme
+from toolbox_desktop.ui.theme import theme
+from toolbox_desktop.workspace.home import resource
 
 ICON_SIZE = QSize(16, 16)
 
@@ -20,7 +21,7 @@ def icon(name: str, color: str = "muted") -> QIcon:
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(RESOURCES / "icons" / "toolbox.svg"))
+    return QIcon(str(resource("icons/toolbox.svg")))
 
 
 @cache

@@ -36,7 +36,7 @@ _COLORS = {
 @cache
 def token_color(token: _TokenType) -> str | None:
     """The field of `Colors` for a token of any pygments lexer; None for plain text."""
-    return next((color for kind, color in _COLORS.items() if token in kind), None)
+    return next((color for kind, color in _COLORS.items() if token[: len(kind)] == kind), None)
 
 
 def _words(words: str) -> str:

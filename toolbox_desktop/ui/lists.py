@@ -56,6 +56,7 @@ class EntryList(QTreeWidget):
 
     def __init__(self, name: str, role: str = "", *, tree: bool = False) -> None:
         super().__init__()
+        self.generation = 0  # rows of an earlier one no longer exist
         styled(self, role)
         self.setAccessibleName(name)
         self.setHeaderHidden(True)
@@ -77,6 +78,7 @@ class EntryList(QTreeWidget):
         return [item for n in range(self.topLevelItemCount()) if isinstance(item := self.topLevelItem(n), Row)]
 
     def fill(self, entries: Iterable[Entry], *, select_first: bool = False) -> None:
+        self.generation += 1
         self.clear()
         self.add(self.invisibleRootItem(), entries)
         if select_first and (first := self.topLevelItem(0)):

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
+from aiservices.errors import AiError
 from sqlengine.errors import EngineError
 
 T = TypeVar("T")
 
+LOG_NAME = "toolbox.log"
 UNEXPECTED = "Something went wrong inside ToolBox. Your text is kept, and Help > Open Log has the details."
 
 log = logging.getLogger("toolbox")
@@ -28,7 +30,7 @@ failures = _Failures()
 
 def explain(error: BaseException) -> str:
     """What to tell the user. Anything but a refusal or trouble with a file is a bug, and goes to the log."""
-    if isinstance(error, EngineError):
+    if isinstance(error, EngineError | AiError):
         return str(error)
     if isinstance(error, OSError):
         return f"{error.filename}: {error.strerror}." if error.filename else str(error)
@@ -48,6 +50,17 @@ def start(work: Coroutine[Any, Any, T], report: Callable[[str], object] = failur
     _running.add(task)
     task.add_done_callback(finished)
     return task
+
+
+def awaited() -> tuple[asyncio.Future[int], Callable[[int], None]]:
+    """An answer to wait for, and the function that gives it. Only the first one given counts."""
+    answer: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+
+    def give(value: int) -> None:
+        if not answer.done():
+            answer.set_result(value)
+
+    return answer, give
 
 
 async def cancel_all() -> None:
@@ -72,3 +85,7 @@ class Latest:
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._task and not self._task.done() and not self._task.cancelling())

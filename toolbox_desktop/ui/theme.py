@@ -2,18 +2,18 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache
-from pathlib import Path
 from string import Template
 from typing import Literal, TypeAlias
 
-import toolbox_resources
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from toolbox_desktop.workspace.home import resource
+
 Mode: TypeAlias = Literal["system", "light", "dark"]
 
-RESOURCES = Path(toolbox_resources.__file__).parent
+MODES: tuple[Mode, ...] = ("system", "light", "dark")
 INTERFACE_FAMILIES = ("Segoe UI", "Inter")
 CODE_FAMILIES = ("JetBrains Mono", "Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono")
 FONT_PIXELS = 13
@@ -177,8 +177,8 @@ def _installed(families: tuple[str, ...]) -> str | None:
 
 
 def _style_sheet(colors: Colors) -> str:
-    template = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
-    return template.substitute(asdict(colors), icons=(RESOURCES / "icons").as_posix())
+    template = Template(resource("style.qss").read_text(encoding="utf-8"))
+    return template.substitute(asdict(colors), icons=resource("icons").as_posix())
 
 
 def _palette(colors: Colors) -> QPalette:

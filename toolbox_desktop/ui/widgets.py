@@ -15,12 +15,14 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
 from toolbox_desktop.ui.icons import ICON_SIZE, icon
+from toolbox_desktop.workspace.results import counted as counted
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -56,10 +58,6 @@ def plain_tip(text: str) -> str:
 def literal(caption: str) -> str:
     """The caption of a button, tab or menu item, where a lone & would mark a shortcut."""
     return caption.replace("&", "&&")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def row(*items: Item, margins: Margins = 0, spacing: int = 8) -> QHBoxLayout:
@@ -114,7 +112,7 @@ def icon_button(name: str, tip: str, on_click: Callable[[], object], caption: st
 def present(widget: QToolButton, action: QAction, *, captioned: bool = False) -> QToolButton:
     """Makes the button stand for the action."""
     widget.setDefaultAction(action)
-    widget.setIconSize(ICON_SIZE)
+    widget.setIconSize(ICON_SIZE + QSize(4 * captioned, 0))  # the style leaves no gap before a caption
     widget.setAccessibleName(action.iconText())
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if captioned:
@@ -122,9 +120,14 @@ def present(widget: QToolButton, action: QAction, *, captioned: bool = False) ->
     return widget
 
 
-def search_box(hint: str) -> QLineEdit:
+def text_box(hint: str) -> QLineEdit:
     box = QLineEdit(placeholderText=hint)
     box.setAccessibleName(hint)
+    return box
+
+
+def search_box(hint: str) -> QLineEdit:
+    box = text_box(hint)
     box.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
     return box
 
@@ -232,3 +235,15 @@ def clear(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Each part comes with its size. The largest takes whatever room the window gains."""
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+    splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    sizes = [size for _, size in parts]
+    for index, (widget, size) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, size == max(sizes) or orientation == Qt.Orientation.Vertical)
+    splitter.setSizes(sizes)
+    return splitter

@@ -1,5 +1,6 @@
 """Values as grids and printed tables show them: in the company's region, never rounded, and with the year in full."""
 
+from datetime import date, datetime
 from decimal import Decimal
 
 from sqlengine.values.formatting import decimal_text, format_pattern, format_value
@@ -31,3 +32,9 @@ def display_decimal(value: Decimal | int, region: Region, least_places: int = 0)
 
 def display_duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:,.1f} s"
+
+
+def display_moment(moment: datetime) -> str:
+    """Short, for a list: the time if it was today, and otherwise the day."""
+    local = moment.astimezone()
+    return f"{local:%H:%M}" if local.date() == date.today() else f"{local.day} {local:%b}"

@@ -4,13 +4,13 @@ import re
 
 from PySide6.QtCore import QRegularExpression, Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QFrame, QLineEdit, QToolButton
+from PySide6.QtWidgets import QFrame, QToolButton
 
 from toolbox_desktop.ui.editor import edits
 from toolbox_desktop.ui.editor.code_editor import MOST_MARKS, CodeEditor
 from toolbox_desktop.ui.editor.text import selected_text, span
 from toolbox_desktop.ui.lists import is_enter
-from toolbox_desktop.ui.widgets import Label, column, frame, icon_button, row, styled
+from toolbox_desktop.ui.widgets import Label, column, frame, icon_button, row, styled, text_box
 
 
 class FindBar(QFrame):
@@ -18,8 +18,8 @@ class FindBar(QFrame):
         super().__init__()
         self._editor = editor
         self._found: list[tuple[int, int, list[str]]] = []  # start, end and groups, in the document's units
-        self.query = QLineEdit(placeholderText="Find", accessibleName="Find")
-        self.replacement = QLineEdit(placeholderText="Replace with", accessibleName="Replace with")
+        self.query = text_box("Find")
+        self.replacement = text_box("Replace with")
         self.count = Label(role="caption")
         self.count.setMinimumWidth(64)
         self._case = self._switch("case-sensitive", "Match case")

@@ -1,0 +1,148 @@
+"""What a grid view asks of its rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, Qt
+
+from toolbox_desktop.ui.grid.clipboard import Copied
+from toolbox_desktop.ui.lists import Index
+from toolbox_desktop.ui.widgets import plain_tip
+
+ROOT = QModelIndex()
+_READ = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_Role = Qt.ItemDataRole
+
+
+class Look(NamedTuple):
+    text: str
+    right: bool = False
+    color: str = "text"
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """For each selected column, its selected rows: in order, and none twice."""
+
+    rows_by_column: dict[int, list[range]]
+
+    @classmethod
+    def of(cls, selection: QItemSelection) -> "Selection":
+        found: dict[int, list[range]] = {}
+        for area in map(selection.at, range(selection.count())):
+            for column in range(area.left(), area.right() + 1):
+                found.setdefault(column, []).append(range(area.top(), area.bottom() + 1))
+        return cls({column: _merged(found[column]) for column in sorted(found)})
+
+    @property
+    def columns(self) -> list[int]:
+        return list(self.rows_by_column)
+
+    @property
+    def rows(self) -> list[range]:
+        return _merged(rows for each in self.rows_by_column.values() for rows in each)
+
+    @property
+    def size(self) -> int:
+        return sum(len(rows) for each in self.rows_by_column.values() for rows in each)
+
+    @property
+    def blocks(self) -> list[tuple[range, list[int]]]:
+        """Rows, with the columns in which just those are selected."""
+        columns_by_rows: dict[range, list[int]] = {}
+        for column, each in self.rows_by_column.items():
+            for rows in each:
+                columns_by_rows.setdefault(rows, []).append(column)
+        return list(columns_by_rows.items())
+
+    def holds(self, row: int, column: int) -> bool:
+        return any(row in rows for rows in self.rows_by_column[column])
+
+
+def _merged(ranges: Iterable[range]) -> list[range]:
+    merged: list[range] = []
+    for each in sorted(ranges, key=lambda each: each.start):
+        if merged and each.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(merged[-1].stop, each.stop))
+        else:
+            merged.append(each)
+    return merged
+
+
+class GridModel(QAbstractTableModel):
+    """The view paints from `look`, one call a cell; Qt's roles would take seven."""
+
+    is_read_only = False  # its cells open only so that part of their text can be selected
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.height = 0
+        self.width = 0
+
+    def look(self, row: int, column: int) -> Look:
+        raise NotImplementedError
+
+    async def copied(self, selection: Selection) -> list[list[Copied]]:
+        """Every selected row by every selected column."""
+        raise NotImplementedError
+
+    def heading(self, column: int) -> Look:
+        return Look("")
+
+    def begin_edit(self, row: int, column: int) -> str:
+        """The text that the cell's editor starts with."""
+        return self.look(row, column).text
+
+    def is_editable(self, row: int, column: int) -> bool:
+        return False
+
+    def choices(self, column: int) -> list[str]:
+        """The only texts that the column takes, if it has such a list."""
+        return []
+
+    def set_height(self, height: int) -> None:
+        if height > self.height:
+            self.beginInsertRows(ROOT, self.height, height - 1)
+            self.height = height
+            self.endInsertRows()
+        elif height < self.height:
+            self.beginRemoveRows(ROOT, height, self.height - 1)
+            self.height = height
+            self.endRemoveRows()
+
+    def set_width(self, width: int) -> None:
+        if width > self.width:
+            self.beginInsertColumns(ROOT, self.width, width - 1)
+            self.width = width
+            self.endInsertColumns()
+        elif width < self.width:
+            self.beginRemoveColumns(ROOT, width, self.width - 1)
+            self.width = width
+            self.endRemoveColumns()
+
+    def repaint(self) -> None:
+        if self.height and self.width:
+            self.dataChanged.emit(self.index(0, 0), self.index(self.height - 1, self.width - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self.height
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.width
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _READ | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.row(), index.column()) else _READ
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        if role in (_Role.DisplayRole, _Role.AccessibleTextRole):
+            return self.look(index.row(), index.column()).text
+        if role == _Role.ToolTipRole:
+            text = self.look(index.row(), index.column()).text
+            return plain_tip(text) if len(text) > 20 else None
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role not in (_Role.DisplayRole, _Role.AccessibleTextRole):
+            return None
+        return self.heading(section).text if orientation == Qt.Orientation.Horizontal else str(section + 1)

@@ -1,0 +1,171 @@
+"""A result with everything that can be done to it: sort, filter, total, copy and export."""
+
+import asyncio
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from sqlengine.values.decimals import EXACT
+from sqlengine.values.region import Region
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.grid.result_model import ResultModel, filtered_by, sorted_by
+from toolbox_desktop.ui.grid.view import GridView
+from toolbox_desktop.ui.prompts import Prompts, Watching
+from toolbox_desktop.ui.tasks import Latest, start
+from toolbox_desktop.ui.widgets import ElidedLabel, Label, Notice, column, frame, icon_button, row
+from toolbox_desktop.workspace.display import display_decimal
+from toolbox_desktop.workspace.jobs import grids
+from toolbox_desktop.workspace.results import PAGE_ROWS, Arrangement, Grid, Totals, counted
+
+SELECTION_PAUSE = 0.1  # seconds, so that a drag asks for one total
+EXPORTS = ("Excel workbook (*.xlsx)", "CSV (*.csv)", "JSON (*.json)")
+
+
+class ResultGrid(QWidget):
+    def __init__(self, model: ResultModel, name: str) -> None:
+        super().__init__()
+        self.model = model
+        self.view = GridView(model, name)
+        self.notice = Notice()
+        self.prompts = Prompts()
+        self.count = Label(role="caption")
+        self.totals = ElidedLabel(role="caption")
+        self.totals.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        footer = frame(row(self.count, None, self.totals, margins=(12, 4, 12, 4)), "footer")
+        self.setLayout(column(self.notice, self.prompts, self.view, footer, spacing=0))
+        self.setFocusProxy(self.view)
+        self._wanted = Arrangement()  # ahead of the model's while the rows are on their way
+        self._arranging = Latest(self._refused)
+        self._totalling = Latest(self.totals.setText)
+        self._exporting = Latest(self.notice.error)
+        self.view.offers += [
+            ("Copy with Headers", lambda: self.view.copy(headings=True)),
+            None,
+            ("Select Column", lambda: self.view.selectColumn(self._column)),
+            ("Sort by Column", self.sort),
+            ("Filter Column", self.filter),
+            ("Clear Filters", lambda: self.arrange(replace(self._wanted, filters=()))),
+        ]
+        self.view.headings.sectionPressed.disconnect()  # QTableView's own, which selects the column
+        self.view.headings.sectionEntered.disconnect()
+        self.view.headings.sectionClicked.connect(self._heading_clicked)
+        self.view.headings.filtered.connect(lambda index, text: self.arrange(filtered_by(self._wanted, index, text)))
+        self.view.selectionModel().selectionChanged.connect(self._selected)
+        model.failed.connect(self.notice.error)
+        model.arrived.connect(self._arrived)
+
+    def buttons(self) -> list[QWidget]:
+        return [
+            icon_button("filter", "Filter a column (Ctrl+Shift+L)", self.filter),
+            icon_button("copy", "Copy with headers (Ctrl+Shift+C)", self.copy_with_headers),
+            icon_button("export", "Export to Excel, CSV or JSON", self.export),
+        ]
+
+    def load(self, grid: Grid, region: Region) -> None:
+        self._arranging.cancel()
+        self._wanted = Arrangement()
+        self.notice.hide()
+        self.model.load(grid, region)
+        self.view.fit_columns()
+
+    async def renew(self, grid: Grid) -> None:
+        """The same columns with fresh rows, and the user's order, filters and place kept."""
+        self._arranging.cancel()
+        await self.model.arrange(self._wanted, grid, around=max(self.view.rowAt(0), 0))
+
+    def arrange(self, arrangement: Arrangement) -> None:
+        async def work() -> None:
+            await self.model.arrange(arrangement)
+            self.view.scrollToTop()
+
+        self._wanted = arrangement
+        self.notice.hide()
+        self.count.setText("Reading…")
+        self._arranging.start(work())
+
+    def sort(self) -> None:
+        self.arrange(sorted_by(self._wanted, self._column))
+
+    def filter(self) -> None:
+        self.view.headings.edit_filter(self._column)
+
+    def copy_with_headers(self) -> None:
+        if not self.view.selection.size:
+            self.view.selectAll()
+        self.view.copy(headings=True)
+
+    def export(self) -> None:
+        self._exporting.start(self._export())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        for work in (self._arranging, self._totalling, self._exporting):
+            work.cancel()
+        self.model.stop()
+        start(self.model.worker.call(grids.forget_grid, self.model.grid.id))
+
+    @property
+    def _column(self) -> int:
+        return max(self.view.currentIndex().column(), 0)
+
+    def _heading_clicked(self, index: int) -> None:
+        if QGuiApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
+            self.arrange(sorted_by(self._wanted, index))
+        else:
+            self.view.selectColumn(index)
+
+    def _refused(self, reason: str) -> None:
+        self._wanted = self.model.arrangement
+        self.notice.error(reason)
+        self._arrived()
+
+    def _arrived(self) -> None:
+        model = self.model
+        self.view.headings.arrangement = model.arrangement
+        self.view.headings.viewport().update()
+        told = counted(model.height, "row") + (", filtered" if model.arrangement.filters else "")
+        self.count.setText(told if model.is_counted else "Counting rows…")
+        self._selected()
+
+    def _selected(self) -> None:
+        self.totals.clear()
+        self._totalling.start(self._total())
+
+    async def _total(self) -> None:
+        await asyncio.sleep(SELECTION_PAUSE)
+        model, selection = self.model, self.view.selection
+        if selection.size > 1:
+            asked = model.grid.id, model.arrangement, selection.blocks
+            if sum(map(len, selection.rows)) > 50 * PAGE_ROWS:  # long enough to be worth stopping
+                self.totals.setText("Adding up…")
+                totals = await model.worker.run(Watching(self.prompts), grids.total_cells, *asked)
+            else:
+                totals = await model.worker.call(grids.total_cells, *asked)
+            self.totals.setText(totals_text(totals, model.region))
+
+    async def _export(self) -> None:
+        model = self.model
+        grid, arrangement = model.grid, model.arrangement
+        if path := await dialogs.file_to_save(self, "Export", re.sub(r'[\\/:*?"<>|.]', "", grid.title), *EXPORTS):
+            self.notice.tell(f"Exporting to {path.name}…", ("Stop", self._exporting.cancel))
+            try:
+                written = await model.worker.run(Watching(self.prompts), grids.export_rows, grid.id, arrangement, path)
+            finally:
+                self.prompts.finish()
+            self.notice.tell(f"Exported {counted(written, 'row')} to {path}.", level="success")
+
+
+def totals_text(totals: Totals, region: Region) -> str:
+    parts = [f"Count {display_decimal(totals.count, region)}"]
+    if totals.sum is not None and totals.average is not None:
+        average = EXACT.quantize(totals.average, Decimal("0.00001"))
+        sign = "" if average == totals.average else "≈ "
+        places = 0 if totals.sum == totals.sum.to_integral_value() else 2
+        parts[:0] = (
+            f"Sum {display_decimal(totals.sum, region, places)}",
+            f"Average {sign}{display_decimal(average, region, places)}",
+        )
+    return "     ".join(parts)

@@ -1,0 +1,158 @@
+"""Rows that a worker keeps, read a page at a time as they come into view."""
+
+import asyncio
+from collections import deque
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+
+from sqlengine.values.decimals import plain
+from sqlengine.values.region import EN_US, Region
+from sqlengine.values.types import CHOICES, HELD_AS_STR, NUMBERS, Kind, Value
+from toolbox_desktop.ui.grid.clipboard import Copied
+from toolbox_desktop.ui.grid.model import GridModel, Look, Selection
+from toolbox_desktop.ui.tasks import Latest
+from toolbox_desktop.workspace.display import display
+from toolbox_desktop.workspace.export import plain_text
+from toolbox_desktop.workspace.grids import Row
+from toolbox_desktop.workspace.jobs import grids
+from toolbox_desktop.workspace.results import PAGE_ROWS, Arrangement, Column, Grid
+from toolbox_desktop.workspace.worker.client import Worker
+
+KEPT_PAGES = 20
+NOTHING = Grid(0, "", (), [], False)
+
+
+class ResultModel(GridModel):
+    failed = Signal(str)
+    arrived = Signal()  # other rows are shown, or their number is now known
+
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self.worker = worker
+        self.grid = NOTHING
+        self.region = EN_US
+        self.arrangement = Arrangement()
+        self.is_counted = True
+        self._pages: dict[int, list[Row]] = {}
+        self._wanted: deque[int] = deque(maxlen=3)  # pages that were scrolled past drop out unread
+        self._can_read = True
+        self._reading = Latest(self._fail)
+        self._counting = Latest(self._fail)
+
+    def load(self, grid: Grid, region: Region) -> None:
+        self.beginResetModel()
+        self.region, self.width, self.height = region, len(grid.columns), len(grid.first_rows)
+        self._begin(grid, Arrangement(), {0: grid.first_rows})
+        self.endResetModel()
+        self._count(is_known=not grid.has_more)
+
+    async def arrange(self, arrangement: Arrangement, grid: Grid | None = None, around: int = 0) -> None:
+        """Sorts and filters the rows, or takes a fresh `grid` of the same columns. If it fails, nothing changes."""
+        grid, page = grid or self.grid, around // PAGE_ROWS
+        rows = await self.worker.call(grids.read_rows, grid.id, arrangement, page * PAGE_ROWS, 2 * PAGE_ROWS)
+        self._begin(grid, arrangement, {page: rows[:PAGE_ROWS], page + 1: rows[PAGE_ROWS:]})
+        if not page:
+            self.set_height(len(rows))
+        self.repaint()
+        self._count(is_known=not page and len(rows) < 2 * PAGE_ROWS)
+
+    def stop(self) -> None:
+        self._reading.cancel()
+        self._counting.cancel()
+        self._wanted.clear()
+
+    def row(self, number: int) -> Row | None:
+        """None until it has been read."""
+        page, place = divmod(number, PAGE_ROWS)
+        if page not in self._pages:
+            self._want(page)
+        rows = self._pages.get(page, ())
+        return rows[place] if place < len(rows) else None
+
+    async def rows(self, spans: list[range]) -> list[Row]:
+        """From the pages at hand where they suffice, so that they are the very rows that the user sees."""
+        grid, arrangement, found = self.grid.id, self.arrangement, []
+        for span in spans:
+            if all(page in self._pages for page in range(span.start // PAGE_ROWS, span[-1] // PAGE_ROWS + 1)):
+                found += [row for row in map(self.row, span) if row]
+            else:
+                found += await self.worker.call(grids.read_rows, grid, arrangement, span.start, len(span))
+        return found
+
+    def text(self, value: Value, column: Column) -> str:
+        return "NULL" if value is None else display(value, column.type, self.region, column.decimal_places)
+
+    def look(self, row: int, column: int) -> Look:
+        values, about = self.row(row), self.grid.columns[column]
+        if values is None:
+            return Look("")
+        color = "faint" if values[column] is None else "text"
+        return Look(self.text(values[column], about), about.type.kind in NUMBERS, color)
+
+    def heading(self, column: int) -> Look:
+        about = self.grid.columns[column]
+        return Look(about.name, about.type.kind in NUMBERS)
+
+    async def copied(self, selection: Selection) -> list[list[Copied]]:
+        columns = [(index, self.grid.columns[index]) for index in selection.columns]
+        rows = await self.rows(selection.rows)
+        return await asyncio.to_thread(lambda: [[self._copied(row[n], about) for n, about in columns] for row in rows])
+
+    def _copied(self, value: Value, column: Column) -> Copied:
+        kind = column.type.kind
+        if value is None:
+            return Copied("")
+        if kind in NUMBERS:
+            number = plain(value) if kind is Kind.DECIMAL else str(value)
+            return Copied(number.replace(".", self.region.decimal_point), number=number)
+        if kind is Kind.DATE:  # ISO, which a spreadsheet reads as the same date in every region
+            return Copied(plain_text(column.type)(value))
+        return Copied(self.text(value, column), is_text=kind in HELD_AS_STR | CHOICES)
+
+    def _begin(self, grid: Grid, arrangement: Arrangement, pages: dict[int, list[Row]]) -> None:
+        self.stop()
+        self.grid, self.arrangement, self._pages, self._can_read = grid, arrangement, pages, True
+
+    def _count(self, *, is_known: bool) -> None:
+        async def count() -> None:
+            self.set_height(await self.worker.call(grids.count_rows, self.grid.id, self.arrangement))
+            self._count(is_known=True)
+
+        self.is_counted = is_known
+        if not is_known:
+            self._counting.start(count())
+        self.arrived.emit()
+
+    def _want(self, page: int) -> None:
+        if self._can_read and page not in self._wanted:
+            self._wanted.append(page)
+            if not self._reading.is_running:
+                self._reading.start(self._read())
+
+    async def _read(self) -> None:
+        while self._wanted:
+            page = self._wanted[-1]
+            rows = await self.worker.call(grids.read_rows, self.grid.id, self.arrangement, page * PAGE_ROWS, PAGE_ROWS)
+            self._pages[page] = rows
+            if page in self._wanted:
+                self._wanted.remove(page)
+            if len(self._pages) > KEPT_PAGES:
+                del self._pages[max(self._pages, key=lambda kept: abs(kept - page))]
+            self.repaint()
+
+    def _fail(self, reason: str) -> None:
+        self._can_read = False  # or every repaint would ask again
+        self.failed.emit(reason)
+
+
+def sorted_by(arrangement: Arrangement, column: int) -> Arrangement:
+    """What a click on a heading does: ascending, then descending, then as the rows came."""
+    if arrangement.sort != column:
+        return replace(arrangement, sort=column, descending=False)
+    return replace(arrangement, sort=None if arrangement.descending else column, descending=not arrangement.descending)
+
+
+def filtered_by(arrangement: Arrangement, column: int, text: str) -> Arrangement:
+    filters = dict(arrangement.filters) | {column: text}
+    return replace(arrangement, filters=tuple(each for each in sorted(filters.items()) if each[1]))

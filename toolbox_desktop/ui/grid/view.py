@@ -1,0 +1,161 @@
+"""The table view under results, tables, the data sheet and the console."""
+
+from itertools import chain
+
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, Qt
+from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from toolbox_desktop.ui.grid import clipboard
+from toolbox_desktop.ui.grid.clipboard import Copied
+from toolbox_desktop.ui.grid.headers import PADDING, Headings, RowNumbers, draw_text
+from toolbox_desktop.ui.grid.model import GridModel, Selection
+from toolbox_desktop.ui.lists import Index, context_menu, is_enter
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.theme import interface_font, theme
+from toolbox_desktop.ui.widgets import Offer, styled
+from toolbox_desktop.workspace.errors import WorkspaceError
+
+SAMPLED_ROWS = 40
+WIDEST_COLUMN = 340
+MOST_COPIED = 1_000_000
+
+
+class GridView(QTableView):
+    def __init__(self, model: GridModel, name: str) -> None:
+        super().__init__()
+        self._rows = model
+        self.headings = Headings(model)
+        self.offers: list[Offer | None] = [("Copy", self.copy)]  # the context menu
+        self.setAccessibleName(name)
+        self.setHorizontalHeader(self.headings)
+        self.setVerticalHeader(RowNumbers(model))
+        self.setModel(model)
+        self.setItemDelegate(_Cells(self, model))
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setTabKeyNavigation(False)
+        font = interface_font()
+        font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width line up
+        self.setFont(font)
+
+    @property
+    def selection(self) -> Selection:
+        return Selection.of(self.selectionModel().selection())
+
+    def copy(self, *, headings: bool = False) -> None:
+        if self.selection.size:
+            start(self._copy(self.selection, headings))
+
+    async def _copy(self, selection: Selection, headings: bool) -> None:
+        if selection.size > MOST_COPIED:
+            raise WorkspaceError(f"Up to {MOST_COPIED:,} cells can be copied at a time. Export or save them instead.")
+        rows = await self._rows.copied(selection)
+        if len(selection.blocks) > 1:  # a ragged selection leaves gaps
+            for number, cells in zip(chain(*selection.rows), rows, strict=False):
+                for place, column in enumerate(selection.columns):
+                    if not selection.holds(number, column):
+                        cells[place] = Copied("")
+        titles = [Copied(self._rows.heading(column).text, is_text=True) for column in selection.columns]
+        await clipboard.put([titles, *rows] if headings else rows)
+
+    def fit_columns(self, narrowest: int = 64) -> None:
+        for column in range(self._rows.width):
+            self.setColumnWidth(column, max(narrowest, min(self.sizeHintForColumn(column), WIDEST_COLUMN)))
+
+    def sizeHintForColumn(self, column: int) -> int:
+        """From the heading and the first rows in view, so that no more are fetched for it."""
+        top = max(self.rowAt(0), 0)
+        texts = {self._rows.look(row, column).text for row in range(top, min(top + SAMPLED_ROWS, self._rows.height))}
+        heading = self.fontMetrics().horizontalAdvance(self._rows.heading(column).text) * 21 // 20 + 14
+        longest = sorted(texts, key=len)[-4:]
+        return (
+            max([heading, *(self.fontMetrics().horizontalAdvance(text[:1000]) + 8 for text in longest)]) + 2 * PADDING
+        )
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _selects_column(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif _selects_column(event):
+            self.selectColumn(self.currentIndex().column())
+        elif is_enter(event) and self.state() != QTableView.State.EditingState:
+            self.edit(self.currentIndex(), QTableView.EditTrigger.EditKeyPressed, event)
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's would read every row."""
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        context_menu(self, self.offers).popup(event.globalPos())
+
+    def move_to(self, row: int, column: int) -> None:
+        index = self._rows.index(row, column)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+
+def _selects_column(event: QKeyEvent) -> bool:
+    return event.key() == Qt.Key.Key_Space and event.modifiers() == Qt.KeyboardModifier.ControlModifier
+
+
+class _Cells(QStyledItemDelegate):
+    def __init__(self, view: GridView, model: GridModel) -> None:
+        super().__init__(view)
+        self._view = view
+        self._rows = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        state, rect = option.state, option.rect
+        if state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(rect, theme.color("selection"))
+        if state & QStyle.StateFlag.State_HasFocus and self._view.showGrid():
+            painter.setPen(theme.color("accent"))
+            painter.drawRect(rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5))
+        look = self._rows.look(index.row(), index.column())
+        if look.text:
+            painter.setFont(option.font)
+            draw_text(painter, rect, look)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if choices := self._rows.choices(index.column()):
+            box = QComboBox(parent)
+            box.addItems(choices)
+            box.activated.connect(lambda: self._commit(box))
+            return styled(box, "cell")
+        return styled(QLineEdit(parent, maxLength=1 << 24, readOnly=self._rows.is_read_only), "cell")
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Only once: rows that arrive while the user types must not replace what was typed."""
+        if editor.property("original") is None:
+            text = self._rows.begin_edit(index.row(), index.column())
+            editor.setProperty(_text_property(editor), text)
+            editor.setProperty("original", editor.property(_text_property(editor)))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if (text := editor.property(_text_property(editor))) != editor.property("original"):
+            editor.setProperty("original", text)
+            model.setData(index, text)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        editor.setGeometry(option.rect)
+
+    def _commit(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)
+
+
+def _text_property(editor: QWidget) -> str:
+    return "currentText" if isinstance(editor, QComboBox) else "text"

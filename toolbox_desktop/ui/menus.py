@@ -1,0 +1,338 @@
+"""Every command of the main window. To add one, declare it under its menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from toolbox_desktop.ui import companies, dialogs
+from toolbox_desktop.ui.commands import Menu
+from toolbox_desktop.ui.grid.result_grid import ResultGrid
+from toolbox_desktop.ui.lists import Entry
+from toolbox_desktop.ui.pages.script_page import ScriptPage
+from toolbox_desktop.ui.tasks import LOG_NAME, start
+from toolbox_desktop.ui.theme import MODES, Mode, theme
+from toolbox_desktop.ui.window import MainWindow
+from toolbox_desktop.workspace.jobs.companies import list_companies
+
+if TYPE_CHECKING:
+    from toolbox_desktop.ui.chat.panel import ChatPanel
+
+MENUS: list[Menu[MainWindow]] = [
+    Menu(title) for title in ("&File", "&Edit", "&Run", "&Data", "&Agents", "&View", "&Help")
+]
+FILE, EDIT, RUN, DATA, AGENTS, VIEW, HELP = MENUS
+
+
+def on_script(window: MainWindow) -> bool:
+    return window.pages.current is window.script
+
+
+def has_chat(window: MainWindow) -> bool:
+    return window.script.chat is not None and window.workspace.info is not None
+
+
+def can_run(window: MainWindow) -> bool:
+    return not window.script.is_running if on_script(window) else hasattr(window.pages.current, "run")
+
+
+def _in_sheet(window: MainWindow) -> bool:
+    return window.script.output.sheet.view.hasFocus()
+
+
+def _result(window: MainWindow) -> ResultGrid | None:
+    """The grid in view."""
+    return next((grid for grid in window.pages.current.findChildren(ResultGrid) if grid.isVisible()), None)
+
+
+def _to_focused(method: str, window: MainWindow) -> None:
+    if act := getattr(window.focusWidget(), method, None):
+        act()
+
+
+def _on_result(act: Callable[[ResultGrid], None], window: MainWindow) -> None:
+    if result := _result(window):
+        act(result)
+
+
+@FILE.command("New", "Ctrl+N", icon="new-file")
+def new(window: MainWindow) -> None:
+    """Empty the editor. Unsaved text is kept in History."""
+    window.show_script(window.script.language).document.open("")
+
+
+@FILE.command("Open Saved…", "Ctrl+P", icon="folder-opened")
+def open_saved(window: MainWindow) -> None:
+    """Open a saved script or a sample."""
+    window.picker.choose("Open a saved script or a sample", window.saved.flat())
+
+
+@FILE.command("Open File…", "Ctrl+O")
+async def open_file(window: MainWindow) -> None:
+    for path in await dialogs.files_to_open(
+        window, "Open", "Scripts and sheets (*.al *.sql *.txt *.xlsx *.xlsm *.csv)"
+    ):
+        await window.open_file(path)
+
+
+FILE.separator()
+
+
+@FILE.command("Save", "Ctrl+S", icon="save", enabled=on_script)
+async def save(window: MainWindow) -> None:
+    """Save the script, or the data sheet while it has the keyboard."""
+    await (window.script.output.sheet if _in_sheet(window) else window.script.document).save()
+
+
+@FILE.command("Save As…", "Ctrl+Shift+S", enabled=on_script)
+async def save_as(window: MainWindow) -> None:
+    """Save the script in ToolBox under a name."""
+    await window.script.document.save_as()
+
+
+@FILE.command("Save to File…", enabled=on_script)
+async def save_to_file(window: MainWindow) -> None:
+    await window.script.document.save_to_file()
+
+
+@FILE.command("Save Data Sheet As…")
+async def save_sheet_as(window: MainWindow) -> None:
+    await window.script.output.sheet.save(ask_where=True)
+
+
+FILE.separator()
+
+
+@FILE.command("Close Tab", "Ctrl+W", enabled=lambda window: not on_script(window))
+def close_tab(window: MainWindow) -> None:
+    window.pages.remove(window.pages.current)
+
+
+FILE.command("Quit", "Ctrl+Q")(MainWindow.close)
+
+EDIT.command("Undo", "Ctrl+Z")(partial(_to_focused, "undo"))
+EDIT.command("Redo", "Ctrl+Y", "Ctrl+Shift+Z")(partial(_to_focused, "redo"))
+EDIT.separator()
+EDIT.command("Cut", "Ctrl+X")(partial(_to_focused, "cut"))
+EDIT.command("Copy", "Ctrl+C")(partial(_to_focused, "copy"))
+EDIT.command("Copy with Headers", "Ctrl+Shift+C")(partial(_on_result, ResultGrid.copy_with_headers))
+EDIT.command("Paste", "Ctrl+V")(partial(_to_focused, "paste"))
+EDIT.command("Select All", "Ctrl+A")(partial(_to_focused, "selectAll"))
+EDIT.separator()
+EDIT.command("Find…", "Ctrl+F", enabled=on_script)(lambda window: window.script.find_bar.offer())
+EDIT.command("Replace…", "Ctrl+H", enabled=on_script)(lambda window: window.script.find_bar.offer(replacing=True))
+EDIT.command("Find Next", "F3", enabled=on_script)(lambda window: window.script.find_bar.step(1))
+EDIT.command("Find Previous", "Shift+F3", enabled=on_script)(lambda window: window.script.find_bar.step(-1))
+
+
+@EDIT.command("Go to Line…", "Ctrl+G", enabled=on_script)
+def go_to_line(window: MainWindow) -> None:
+    editor = window.script.editor
+
+    def choices(typed: str) -> list[Entry]:
+        if not (typed.strip().isdecimal() and len(typed) < 10):
+            return [Entry(f"Type a number from 1 to {editor.blockCount():,}")]
+        return [Entry(f"Go to line {int(typed)}", open=partial(editor.go_to, int(typed)))]
+
+    window.picker.ask("Go to line", choices)
+
+
+@EDIT.command("Next Problem", "F8", enabled=on_script)
+def next_problem(window: MainWindow) -> None:
+    page = window.script
+    if places := sorted((problem.line, problem.column) for problem in page.output.problems.problems):
+        page.editor.go_to(*next((place for place in places if place > page.editor.place), places[0]))
+        page.assistance.describe()
+
+
+EDIT.separator()
+EDIT.command("Toggle Comment", "Ctrl+/", enabled=on_script)(lambda window: window.script.editor.toggle_comment())
+EDIT.command("Complete", "Ctrl+Space", enabled=on_script)(lambda window: window.script.assistance.complete())
+EDIT.command("Describe", "Ctrl+I", enabled=on_script)(lambda window: window.script.assistance.describe())
+
+
+@RUN.command("Run", "F5", "Ctrl+Return", icon="play", icon_color="on_accent", enabled=can_run)
+def run(window: MainWindow) -> None:
+    """Run the program; in SQL, the selection or else the marked statement."""
+    page: Any = window.pages.current
+    page.run()
+
+
+@RUN.command("Run All", "Ctrl+F5", "Ctrl+Shift+Return", icon="run-all", enabled=lambda w: on_script(w) and can_run(w))
+def run_all(window: MainWindow) -> None:
+    """Run every statement in the editor, as one transaction."""
+    window.script.run(everything=True)
+
+
+@RUN.command("Stop", "Shift+F5", icon="debug-stop", icon_color="error", enabled=lambda window: window.script.is_running)
+async def stop(window: MainWindow) -> None:
+    """Stop the run, and roll back what it has not committed."""
+    await window.script.stop()
+
+
+@RUN.command("Check", "F7", icon="check", enabled=on_script)
+async def check(window: MainWindow) -> None:
+    """List the problems without running anything."""
+    await window.script.check()
+
+
+@DATA.command("Find Object…", "Ctrl+T", "Ctrl+Shift+E")
+def find_object(window: MainWindow) -> None:
+    """Search tables, fields and other objects."""
+    window.show_side(window.explorer)
+    window.explorer.search.selectAll()
+
+
+DATA.separator()
+DATA.command("Sort by Column", "Ctrl+Shift+O")(partial(_on_result, ResultGrid.sort))
+DATA.command("Filter Column", "Ctrl+Shift+L")(partial(_on_result, ResultGrid.filter))
+DATA.command("Export Result…")(partial(_on_result, ResultGrid.export))
+DATA.separator()
+DATA.command("Change History", "Ctrl+Shift+G")(lambda window: window.show_side(window.changes))
+DATA.command("Undo Newest Change…")(lambda window: window.changes.undo_newest())
+DATA.separator()
+
+
+async def _switch(window: MainWindow, name: str | None) -> None:
+    if name:
+        await window.change_company(partial(window.workspace.switch_company, name))
+
+
+@DATA.command("Switch Company…", "Ctrl+Shift+K")
+async def switch_company(window: MainWindow) -> None:
+    def entry(name: str) -> Entry:
+        if window.workspace.info and name == window.workspace.company:
+            return Entry(name, "current", "database", "accent")
+        return Entry(name, icon="database", open=lambda: start(_switch(window, name)))
+
+    names = await window.workspace.lookups.call(list_companies)
+    another = Entry("New Company…", icon="add", open=window.commands["New Company…"].trigger)
+    window.picker.choose("Switch company", [*map(entry, names), another])
+
+
+@DATA.command("New Company…")
+async def new_company(window: MainWindow) -> None:
+    await _switch(window, await companies.create(window, window.workspace))
+
+
+@DATA.command("Copy Company…")
+async def copy_company(window: MainWindow) -> None:
+    await _switch(window, await companies.copy(window, window.workspace))
+
+
+@DATA.command("Delete Company…")
+async def delete_company(window: MainWindow) -> None:
+    workspace = window.workspace
+    if name := await companies.choose_to_delete(window, workspace):
+        delete = partial(workspace.delete_company, name)
+        await (window.change_company(delete) if name == workspace.company else delete())
+
+
+@DATA.command("Company Settings…")
+async def company_settings(window: MainWindow) -> None:
+    """Access level, region, work date and consent to AI services."""
+    await companies.configure(window, window.workspace)
+
+
+def _chat(window: MainWindow) -> "ChatPanel":
+    page = window.show_script(window.script.language)
+    assert page.chat
+    page.dock.show()
+    page.chat.setFocus()
+    return page.chat
+
+
+AGENTS.command("Ask the Agent", "Ctrl+L", enabled=has_chat)(_chat)
+AGENTS.command("New Conversation", "Ctrl+Shift+N", enabled=has_chat)(lambda window: _chat(window).new_conversation())
+AGENTS.command("Resume Conversation…", enabled=has_chat)(lambda window: _chat(window).resume_conversation())
+AGENTS.command("Stop the Agent", enabled=has_chat)(lambda window: _chat(window).stop())
+AGENTS.separator()
+
+
+@AGENTS.command("AI Providers…")
+async def providers(window: MainWindow) -> None:
+    from toolbox_desktop.ui.ai.providers import ProvidersWindow
+
+    await dialogs.accepted(ProvidersWindow(window.workspace.ai, window))
+
+
+@AGENTS.command("AI Conversations…")
+async def conversations(window: MainWindow) -> None:
+    from toolbox_desktop.ui.ai.conversations import ConversationsWindow
+
+    await dialogs.accepted(ConversationsWindow(window.workspace.ai, window.workspace.company, window))
+
+
+VIEW.command("Command Palette…", "Ctrl+Shift+P", "F1")(
+    lambda window: window.picker.choose("Type a command", window.commands.entries())
+)
+VIEW.separator()
+VIEW.command("Interactive Code", "Ctrl+1")(lambda window: window.show_script("al"))
+VIEW.command("SQL Workbench", "Ctrl+2")(lambda window: window.show_script("sql"))
+VIEW.command("Next Tab", "Ctrl+Tab")(lambda window: window.pages.turn())
+VIEW.command("Next Output Panel", "Ctrl+Shift+J", enabled=on_script)(lambda window: window.script.output.turn())
+
+
+@VIEW.command("Next Part", "F6")
+def next_part(window: MainWindow) -> None:
+    """Move the keyboard on: editor, output, agent, side bar."""
+    page, focused = window.pages.current, window.focusWidget()
+    parts = [
+        part for part in [*(page.parts if isinstance(page, ScriptPage) else [page]), window.side] if part.isVisible()
+    ]
+    here = next((n for n, part in enumerate(parts) if part is focused or part.isAncestorOf(focused)), -1)
+    parts[(here + 1) % len(parts)].setFocus()
+
+
+VIEW.separator()
+VIEW.command("Saved Scripts")(lambda window: window.show_side(window.saved))
+VIEW.command("History", "Ctrl+Shift+H")(lambda window: window.show_side(window.history))
+VIEW.separator()
+
+
+def _declare_part(title: str, keys: str, part: Callable[[MainWindow], QWidget]) -> None:
+    def toggle(window: MainWindow) -> None:
+        part(window).setVisible(part(window).isHidden())
+
+    VIEW.command(title, keys, checked=lambda window: not part(window).isHidden())(toggle)
+
+
+_declare_part("Side Bar", "Ctrl+B", lambda window: window.side)
+_declare_part("Output", "Ctrl+J", lambda window: window.script.output)
+_declare_part("Agent Panel", "Ctrl+Shift+B", lambda window: window.script.dock)
+VIEW.separator()
+VIEW.command("Zoom In", "Ctrl++", "Ctrl+=")(lambda window: window.set_zoom(window.zoom + 1))
+VIEW.command("Zoom Out", "Ctrl+-")(lambda window: window.set_zoom(window.zoom - 1))
+VIEW.command("Reset Zoom", "Ctrl+0")(lambda window: window.set_zoom(0))
+VIEW.separator()
+
+
+def _declare_theme(mode: Mode) -> None:
+    VIEW.command(f"{mode.title()} Theme", checked=lambda _: theme.mode == mode)(lambda _: theme.choose(mode))
+
+
+for _mode in MODES:
+    _declare_theme(_mode)
+
+
+@HELP.command("Keyboard Shortcuts")
+def shortcuts(window: MainWindow) -> None:
+    window.picker.choose("Search the shortcuts", [entry for entry in window.commands.entries() if entry.detail])
+
+
+@HELP.command("Open Log")
+def open_log(window: MainWindow) -> None:
+    """The details of anything that went wrong inside ToolBox."""
+    QDesktopServices.openUrl(QUrl.fromLocalFile(window.workspace.home.path / LOG_NAME))
+
+
+@HELP.command("About ToolBox Desktop")
+async def about(window: MainWindow) -> None:
+    from importlib.metadata import version
+
+    told = "A workbench for Business Central: AL, SQL and agents on a local company."
+    details = f"Version {version('toolbox-desktop')}\nHome folder: {window.workspace.home.path}"
+    await dialogs.tell(window, "ToolBox Desktop", f"{told}\n\n{details}")

@@ -1,0 +1,124 @@
+"""The console: a list of lines of which only those in view are ever laid out."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QModelIndex, QTimer
+from PySide6.QtGui import QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QStackedLayout
+
+from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.grid.headers import PADDING
+from toolbox_desktop.ui.grid.model import GridModel, Look
+from toolbox_desktop.ui.grid.view import GridView
+from toolbox_desktop.ui.theme import code_font
+from toolbox_desktop.ui.widgets import EmptyState, column, frame, icon_button, row
+
+MOST_LINES = 2_000_000  # beyond it the older half goes, so that an endless loop cannot take the window's memory
+WIDEST = 1000  # characters; a longer line is whole when copied or opened
+FRAME_MS = 30
+
+
+class _Lines(GridModel):
+    is_read_only = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.width = 1
+        self.texts: list[str] = []
+        self.colors: dict[int, str] = {}
+
+    def look(self, row: int, column: int) -> Look:
+        return Look(self.texts[row], color=self.colors.get(row, "text"))
+
+    def is_editable(self, row: int, column: int) -> bool:
+        return True
+
+
+class _View(GridView):
+    def __init__(self, lines: _Lines, name: str) -> None:
+        super().__init__(lines, name)
+        self._lines = lines
+        self.longest = 0
+        self.headings.hide()
+        self.verticalHeader().hide()
+        self.setShowGrid(False)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked)
+        self.setFont(code_font())
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
+
+    def copy(self, *, headings: bool = False) -> None:
+        texts = self._lines.texts
+        QGuiApplication.clipboard().setText("\n".join(texts[n] for rows in self.selection.rows for n in rows))
+
+    def fit(self) -> None:
+        needed = self.fontMetrics().horizontalAdvance("0" * min(self.longest + 1, WIDEST)) + 2 * PADDING
+        self.setColumnWidth(0, max(needed, self.viewport().width()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit()
+
+
+class Console(Panel):
+    def __init__(self, name: str, hint: str) -> None:
+        super().__init__()
+        self._lines = _Lines()
+        self._links: dict[int, Callable[[], object]] = {}
+        self.view = _View(self._lines, name)
+        self.view.clicked.connect(self._follow)
+        self.tools = frame(row(icon_button("clear-all", f"Clear the {name.lower()}", self.clear)))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(EmptyState("terminal", "Nothing has run yet", hint))
+        self._stack.addWidget(frame(column(self.view, margins=(4, 6, 0, 0))))
+        self.setFocusProxy(self.view)
+        self._frame = QTimer(self, singleShot=True, interval=FRAME_MS)
+        self._frame.timeout.connect(self._catch_up)
+
+    @property
+    def lines(self) -> list[str]:
+        return self._lines.texts
+
+    def clear(self) -> None:
+        self._lines.set_height(0)
+        self._lines.texts, self._lines.colors, self._links = [], {}, {}
+        self.view.longest = 0
+        self._stack.setCurrentIndex(0)
+
+    def begin(self) -> None:
+        """A run has started, so the hint goes even if it prints nothing yet."""
+        self._stack.setCurrentIndex(1)
+
+    def write(self, messages: Iterable[str], color: str = "", link: Callable[[], object] | None = None) -> None:
+        """A click on the lines calls `link`."""
+        if len(self.lines) > MOST_LINES:
+            self._drop_older_half()
+        lines = "\n".join(messages).replace("\r\n", "\n").split("\n")
+        numbers = range(len(self.lines), len(self.lines) + len(lines))
+        self.lines.extend(lines)
+        self.view.longest = max(self.view.longest, *map(len, lines))
+        if color:
+            self._lines.colors.update(dict.fromkeys(numbers, color))
+        if link:
+            self._links.update(dict.fromkeys(numbers, link))
+        if not self._frame.isActive():
+            self._frame.start()
+        self._stack.setCurrentIndex(1)
+
+    def _drop_older_half(self) -> None:
+        kept = self.lines[-MOST_LINES // 2 :]
+        self.clear()
+        self.write([f"Earlier lines were dropped: the console keeps up to {MOST_LINES:,}."], "warning")
+        self.write(kept)
+
+    def _catch_up(self) -> None:
+        """Follows the end, unless the user has scrolled away from it."""
+        scroll = self.view.verticalScrollBar()
+        at_end = scroll.value() == scroll.maximum()
+        self._lines.set_height(len(self.lines))
+        self.view.fit()
+        if at_end:
+            self.view.scrollToBottom()
+
+    def _follow(self, index: QModelIndex) -> None:
+        if link := self._links.get(index.row()):
+            link()

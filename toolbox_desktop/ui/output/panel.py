@@ -1,0 +1,136 @@
+"""Everything below an editor: what a run prints, asks and gives, the problems, and the data sheet."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from sqlengine.editing import Problem
+from toolbox_desktop.ui.deck import Deck
+from toolbox_desktop.ui.output.console import Console
+from toolbox_desktop.ui.output.problems import ProblemsPanel, described
+from toolbox_desktop.ui.output.results import ChartPanel, ResultsPanel
+from toolbox_desktop.ui.output.sheet import SheetPanel
+from toolbox_desktop.ui.prompts import Prompts
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import Notice, Offer
+from toolbox_desktop.workspace.display import display_duration
+from toolbox_desktop.workspace.errors import StoppedError
+from toolbox_desktop.workspace.events import Dumped, Printed
+from toolbox_desktop.workspace.results import Failure, Grid, Outcome, counted
+from toolbox_desktop.workspace.scripts import Language
+from toolbox_desktop.workspace.workspace import Workspace
+
+MOST_GRIDS = 50  # of one run; the worker keeps no more than a hundred
+
+
+class OutputPanel(Deck):
+    def __init__(
+        self, language: Language, workspace: Workspace, go_to: Callable[[int, int], None], fix: Callable[[str], None]
+    ) -> None:
+        super().__init__("Output")
+        self._workspace = workspace
+        self._is_program = language == "al"
+        self._go_to = go_to
+        self._fix = fix
+        self.notice = Notice()
+        self.prompts = Prompts()
+        self.results = ResultsPanel(workspace.runner(language))
+        self.chart = ChartPanel(self.results.result.model)
+        self.problems = ProblemsPanel(go_to, fix)
+        self.sheet = SheetPanel(workspace)
+        rows = [(self.results, "Results"), (self.chart, "Chart")]
+        if self._is_program:
+            self.console = Console("Console", "Press F5 to run the program. Each Message is a line here.")
+            panels = [(self.console, "Console"), *rows]
+        else:
+            self.console = Console("Messages", "Rows changed, errors and timings appear here.")
+            panels = [*rows, (self.console, "Messages")]
+        for panel, title in [*panels, (self.problems, "Problems"), (self.sheet, "Data Sheet")]:
+            self.add(panel, title)
+        self.body.insertWidget(1, self.notice)
+        self.body.insertWidget(2, self.prompts)
+        self.clear()
+
+    def clear(self) -> None:
+        self.notice.hide()
+        self.console.clear()
+        self.results.clear()
+        if self._is_program:
+            self.front(self.console)
+            self.offer(self.results, False)
+            self.offer(self.chart, False)
+
+    def begin(self) -> None:
+        self.clear()
+        self.results.empty.say("Running…", "Shift+F5 stops it.")
+        self.console.begin()
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        self.problems.fill(problems)
+        self.retitle(self.problems, f"Problems ({len(problems)})" if problems else "Problems")
+
+    def take(self, output: Printed | Dumped) -> None:
+        if isinstance(output, Printed):
+            self.console.write(output.lines, "warning" if output.notice else "")
+        else:
+            self._add_grid(output.grid)
+
+    def end(self, outcome: Outcome) -> None:
+        self.prompts.finish()
+        printed = len(self.console.lines) > len(self.results.grids)
+        for grid in outcome.grids:
+            self._add_grid(grid)
+        if not self.results.grids:
+            self.results.empty.say("No rows to show", "The last run gave no result. Messages tells what it did.")
+        if outcome.notes:
+            self.console.write(outcome.notes)
+        if outcome.entry:
+            self._tell_changes(outcome, outcome.entry)
+        if outcome.failure:
+            self._tell_failure(outcome.failure, has_committed=bool(outcome.entry))
+        else:
+            waiting = " Nothing changes until you approve it." if outcome.rehearsed else ""
+            self.console.write([f"{outcome.summary} in {display_duration(outcome.seconds)}.{waiting}"], "muted")
+        self._turn_to(outcome, printed=printed)
+
+    def _turn_to(self, outcome: Outcome, *, printed: bool) -> None:
+        if outcome.sheet_changes and not outcome.rehearsed and not printed:
+            self.front(self.sheet)
+        elif not self.results.grids or outcome.failure:
+            self.front(self.console)
+        elif self.current is not self.chart and not (self._is_program and printed):
+            self.front(self.results)
+
+    def _add_grid(self, grid: Grid) -> None:
+        if len(self.results.grids) == MOST_GRIDS:
+            self.console.write([f"{grid.title} is not shown: a run shows up to {MOST_GRIDS} results."], "warning")
+            return
+        self.results.add(grid, self._workspace.region)
+        self.offer(self.results, True)
+        self.offer(self.chart, True)
+        size = ("more than " if grid.has_more else "") + counted(len(grid.first_rows), "row")
+        self.console.write([f"{grid.title}: {size}"], "accent", partial(self._show_grid, len(self.results.grids) - 1))
+
+    def _show_grid(self, index: int) -> None:
+        self.results.choose(index)
+        self.front(self.results, focus=True)
+
+    def _tell_changes(self, outcome: Outcome, entry: int) -> None:
+        async def undo() -> None:
+            await self._workspace.undo(entry)
+            self.notice.tell("The changes were undone.")
+
+        told = "; ".join(map(str, outcome.tallies))
+        self.notice.tell(f"{told}.", ("Undo", lambda: start(undo(), self.notice.error)), level="success")
+
+    def _tell_failure(self, failure: Failure, *, has_committed: bool) -> None:
+        if failure.message == str(StoppedError()):
+            self.console.write([failure.message], "warning")
+            return
+        text = described(failure.problems) or failure.message
+        place = (failure.problems[0].line, failure.problems[0].column) if failure.problems else (failure.line, 1)
+        offers: list[Offer] = [("Fix with agent", partial(self._fix, text))]
+        jump = partial(self._go_to, place[0], place[1]) if place[0] else None
+        self.console.write([text], "error", jump)
+        if has_committed:
+            self.console.write(["What was committed before the error stays. Changes can undo it."], "warning")
+        self.notice.error(text.partition("\n")[0], *([(f"Line {place[0]}", jump)] if jump else []), *offers)

@@ -1,0 +1,206 @@
+"""The data sheet's grid."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QTabBar
+
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.grid import clipboard
+from toolbox_desktop.ui.grid.clipboard import Copied
+from toolbox_desktop.ui.grid.model import GridModel, Look, Selection
+from toolbox_desktop.ui.grid.view import GridView
+from toolbox_desktop.ui.lists import Index
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import (
+    ElidedLabel,
+    Label,
+    Notice,
+    button,
+    column,
+    frame,
+    icon_button,
+    literal,
+    row,
+    styled,
+)
+from toolbox_desktop.workspace.sheet.cells import Cell, cell_text, typed_cell
+from toolbox_desktop.workspace.sheet.model import Book, DataSheet
+from toolbox_desktop.workspace.workspace import Workspace
+
+SUFFIXES = (".xlsx", ".xlsm", ".csv")
+SPARE_ROWS, SPARE_COLUMNS = 100, 12
+DISCARD = 2  # a dialog's result, beside rejected and accepted
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def _entered(text: str) -> Cell:
+    """As in Excel, an apostrophe in front keeps what follows as text."""
+    return text[1:] if text.startswith("'") else typed_cell(text)
+
+
+def _is_number(cell: Cell) -> bool:
+    return isinstance(cell, int | Decimal) and not isinstance(cell, bool)
+
+
+class _Cells(GridModel):
+    def __init__(self, sheet: DataSheet) -> None:
+        super().__init__()
+        self._sheet = sheet
+
+    def follow(self) -> None:
+        rows = self._sheet.rows
+        self.set_height(len(rows) + SPARE_ROWS)
+        self.set_width(max(map(len, rows), default=0) + SPARE_COLUMNS)
+        self.repaint()
+
+    def look(self, row: int, column: int) -> Look:
+        cell = self._sheet.cell(row, column)
+        return Look(cell_text(cell), _is_number(cell))
+
+    def heading(self, column: int) -> Look:
+        return Look(column_letters(column), color="muted")
+
+    def is_editable(self, row: int, column: int) -> bool:
+        return True
+
+    def begin_edit(self, row: int, column: int) -> str:
+        cell = self._sheet.cell(row, column)
+        return f"'{cell}" if isinstance(cell, str) and _entered(cell) != cell else cell_text(cell)
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        self._sheet.write({(index.row(), index.column()): _entered(value)})
+        return True
+
+    async def copied(self, selection: Selection) -> list[list[Copied]]:
+        return [[_copied(self._sheet.cell(n, column)) for column in selection.columns] for n in chain(*selection.rows)]
+
+
+def _copied(cell: Cell) -> Copied:
+    text = cell_text(cell)
+    return Copied(text, isinstance(cell, str), text if _is_number(cell) else "")
+
+
+class SheetView(GridView):
+    def __init__(self, cells: _Cells, sheet: DataSheet) -> None:
+        super().__init__(cells, "Data sheet")
+        self._sheet = sheet
+        self.headings.setDefaultSectionSize(96)
+        self.offers += [("Paste", self.paste), ("Clear", self.erase)]
+
+    def undo(self) -> None:
+        self._sheet.undo()
+
+    def redo(self) -> None:
+        self._sheet.redo()
+
+    def paste(self) -> None:
+        if selection := self.selection.blocks:
+            top, left = min(rows.start for rows, _ in selection), self.selection.columns[0]
+            rows = enumerate(clipboard.take(), top)
+            self._sheet.write({(n, m): _entered(text) for n, texts in rows for m, text in enumerate(texts, left)})
+
+    def erase(self) -> None:
+        self._sheet.write(dict.fromkeys(self._filled()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.erase()
+        else:
+            super().keyPressEvent(event)
+
+    def _filled(self) -> Iterator[tuple[int, int]]:
+        for rows, columns in self.selection.blocks:
+            yield from ((n, m) for n in rows for m in columns if self._sheet.cell(n, m) is not None)
+
+
+class SheetPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._sheet = workspace.sheet
+        self._shown: tuple[Book, str] | None = None
+        self._cells = _Cells(self._sheet)
+        self.view = SheetView(self._cells, self._sheet)
+        self.notice = Notice()
+        self.sheets = styled(QTabBar(expanding=False), "small")
+        self.sheets.setAccessibleName("Sheets")
+        self.sheets.currentChanged.connect(lambda index: self._sheet.switch(list(self._sheet.book.sheets)[index]))
+        self.file = ElidedLabel(role="caption")
+        self.tools = frame(
+            row(
+                icon_button(
+                    "folder-opened", "Open a workbook or CSV file", lambda: start(self.open(), self.notice.error)
+                ),
+                icon_button("save", "Save the data sheet", lambda: start(self.save(), self.notice.error)),
+                spacing=2,
+            )
+        )
+        footer = frame(row(self.sheets, None, self.file, margins=(8, 0, 12, 0)), "footer")
+        self.setLayout(column(self.notice, self.view, footer, spacing=0))
+        self.setFocusProxy(self.view)
+        self._sheet.observers.append(self._follow)
+        self._follow()
+
+    async def open(self, path: Path | None = None) -> None:
+        kinds = f"Workbooks and CSV ({' '.join(f'*{suffix}' for suffix in SUFFIXES)})"
+        paths = [path] if path else await dialogs.files_to_open(self, "Open Data Sheet", kinds)
+        if paths and await self.may_discard():
+            self.notice.tell(f"Opening {paths[0].name}…")
+            await self._workspace.open_sheet(paths[0])
+            self.notice.hide()
+
+    async def save(self, *, ask_where: bool = False) -> bool:
+        path = self._path
+        if ask_where or not path:
+            kind = "CSV (*.csv)" if path and path.suffix.lower() == ".csv" else "Excel workbook (*.xlsx)"
+            path = await dialogs.file_to_save(self, "Save Data Sheet", str(path or "Data Sheet"), kind)
+        if path and (notice := (await self._workspace.save_sheet(path)).notice):
+            self.notice.tell(notice, level="warning")
+        return bool(path)
+
+    async def may_discard(self) -> bool:
+        """Asks, if there are edits that are not saved."""
+        if not self._sheet.is_modified:
+            return True
+        text = Label("Its changes will be lost if you don't.", wrap=True)
+        dialog = dialogs.Dialog(self, "Save the data sheet?", text, action="Save")
+        dialog.buttons.insertWidget(0, button("Don't Save", lambda: dialog.done(DISCARD)))
+        return await dialogs.accepted(dialog) and (dialog.result() == DISCARD or await self.save())
+
+    @property
+    def _path(self) -> Path | None:
+        source = self._sheet.book.file or self._sheet.book.origin
+        return source.path if source else None
+
+    def _follow(self) -> None:
+        sheet = self._sheet
+        self._cells.follow()
+        if not self._shown or self._shown[0] is not sheet.book or self._shown[1] != sheet.name:
+            self._shown = sheet.book, sheet.name
+            self.view.reset()
+            self.view.scrollToTop()
+            self.view.fit_columns(96)
+        with QSignalBlocker(self.sheets):
+            self._list_sheets(list(sheet.book.sheets), sheet.name)
+        name = (
+            self._path.name if self._path else "Not saved" if sheet.rows else "Type, paste from Excel, or drop a file"
+        )
+        self.file.setText(f"{name}  •" if sheet.is_modified else name)
+
+    def _list_sheets(self, names: list[str], current: str) -> None:
+        if [self.sheets.tabText(n) for n in range(self.sheets.count())] != list(map(literal, names)):
+            while self.sheets.count():
+                self.sheets.removeTab(0)
+            for name in names:
+                self.sheets.addTab(literal(name))
+        self.sheets.setCurrentIndex(names.index(current))

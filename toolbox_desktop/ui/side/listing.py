@@ -1,0 +1,49 @@
+"""What the panels of the side bar share."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QShowEvent
+
+from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.lists import Entry, EntryList
+from toolbox_desktop.ui.tasks import Latest
+from toolbox_desktop.ui.widgets import EmptyState, column, row, search_box
+
+
+class Listing(Panel):
+    """A search box over a list, which is read again whenever it comes into view."""
+
+    def __init__(self, name: str, hint: str, symbol: str, when_empty: tuple[str, str], *, tree: bool) -> None:
+        super().__init__("panel")
+        self._when_empty = when_empty
+        self.search = search_box(hint)
+        self.list = EntryList(name, "side", tree=tree)
+        self.list.steer_from(self.search)
+        self.empty = EmptyState(symbol, "", "")
+        self.empty.hide()
+        self._reading = Latest(lambda reason: self._show([], ("Nothing to show", reason)))
+        self.top = row(self.search, margins=8, spacing=4)
+        self.setLayout(column(self.top, self.list, self.empty, spacing=0))
+        self.setFocusProxy(self.search)
+        self.search.textChanged.connect(self.refresh)
+
+    async def entries(self, query: str) -> Iterable[Entry]:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self._reading.start(self._read())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    async def _read(self) -> None:
+        query = self.search.text().strip()
+        entries = list(await self.entries(query))
+        self._show(entries, ("Nothing matches", "Try fewer or other words.") if query else self._when_empty)
+
+    def _show(self, entries: list[Entry], otherwise: tuple[str, str]) -> None:
+        self.list.fill(entries, select_first=bool(self.search.text()))
+        self.list.setVisible(bool(entries))
+        self.empty.setVisible(not entries)
+        self.empty.say(*otherwise)

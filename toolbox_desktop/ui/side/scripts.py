@@ -1,0 +1,84 @@
+"""Saved scripts and samples, and the history of runs and of replaced text."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Signal
+
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.lists import Entry
+from toolbox_desktop.ui.searching import best_matches
+from toolbox_desktop.ui.side.listing import Listing
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import Offer
+from toolbox_desktop.workspace.display import display_moment
+from toolbox_desktop.workspace.scripts import Language, PastText, Script, samples
+from toolbox_desktop.workspace.workspace import Workspace
+
+ICONS: dict[Language, str] = {"al": "code", "sql": "database"}
+
+
+class SavedScripts(Listing):
+    opened = Signal(Script)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Saved scripts", "Search by name", "save", ("Nothing saved", "Ctrl+S saves."), tree=True)
+        self._workspace = workspace
+
+    def groups(self) -> dict[str, list[Entry]]:
+        scripts = {
+            "Programs": self._workspace.scripts.saved("al"),
+            "Statements": self._workspace.scripts.saved("sql"),
+            "Samples": [*samples("al"), *samples("sql")],
+        }
+        return {title: list(map(self._entry, each)) for title, each in scripts.items()}
+
+    def flat(self) -> list[Entry]:
+        return [entry for entries in self.groups().values() for entry in entries]
+
+    async def entries(self, query: str) -> Iterable[Entry]:
+        if query:
+            return best_matches(query, self.flat(), lambda entry: entry.title)
+        groups = self.groups().items()
+        return [
+            Entry(title, str(len(entries)), children=entries, expanded=True) for title, entries in groups if entries
+        ]
+
+    def _entry(self, script: Script) -> Entry:
+        act = partial(self.opened.emit, script)
+        menu: list[Offer] = [("Open", act)]
+        if not script.is_sample:
+            menu.append(("Delete…", lambda: start(self._delete(script))))
+        return Entry(script.name, script.language.upper(), ICONS[script.language], tip=script.name, open=act, menu=menu)
+
+    async def _delete(self, script: Script) -> None:
+        text = "Its text can be got back from History."
+        if await dialogs.confirm(self, f"Delete {script.name}?", text, "Delete", danger=True):
+            self._workspace.scripts.delete(script.language, script.name)
+            self.refresh()
+
+
+class History(Listing):
+    opened = Signal(PastText)
+
+    def __init__(self, workspace: Workspace) -> None:
+        when_empty = "Nothing here yet", "Whatever you run is listed here, and so is text that was replaced."
+        super().__init__("History", "Search history", "history", when_empty, tree=False)
+        self._workspace = workspace
+
+    async def entries(self, query: str) -> Iterable[Entry]:
+        scripts = self._workspace.scripts
+        past = sorted([*scripts.runs(query), *scripts.replaced(query)], key=lambda each: each.at, reverse=True)
+        return map(self._entry, past)
+
+    def _entry(self, past: PastText) -> Entry:
+        gist = " ".join(past.text[:400].split())
+        was_run = bool(past.company)
+        return Entry(
+            gist if past.language == "sql" and was_run else past.name or gist,
+            display_moment(past.at),
+            *((ICONS[past.language], "muted") if was_run else ("discard", "warning")),
+            note=f"{past.company}  ·  {past.note}" if was_run else past.note,
+            tip="\n".join(past.text[:1500].splitlines()[:20]),
+            open=partial(self.opened.emit, past),
+        )

@@ -1,0 +1,270 @@
+"""The main window: the side bar, the pages and the status bar, in one company at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from sqlengine.schema.model import ObjectInfo
+from sqlengine.storage.history import HistoryEntry
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.commands import Actions, Menu
+from toolbox_desktop.ui.deck import Deck, Panel
+from toolbox_desktop.ui.output.sheet import SUFFIXES
+from toolbox_desktop.ui.pages.change_page import ChangePage
+from toolbox_desktop.ui.pages.report_page import ReportPage
+from toolbox_desktop.ui.pages.script_page import ScriptPage
+from toolbox_desktop.ui.pages.table_page import TablePage
+from toolbox_desktop.ui.picker import Picker
+from toolbox_desktop.ui.preferences import Preferences
+from toolbox_desktop.ui.side.change_history import ChangeHistory, moment_of
+from toolbox_desktop.ui.side.explorer import KINDS, Explorer
+from toolbox_desktop.ui.side.scripts import ICONS, History, SavedScripts
+from toolbox_desktop.ui.status_bar import StatusBar
+from toolbox_desktop.ui.tasks import cancel_all, explain, failures, log, start
+from toolbox_desktop.ui.theme import theme
+from toolbox_desktop.ui.widgets import Notice, column, frame, split, styled
+from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.jobs import changes
+from toolbox_desktop.workspace.scripts import Language, PastText, Script
+from toolbox_desktop.workspace.workspace import Workspace
+
+TITLES: dict[Language, str] = {"al": "Interactive Code", "sql": "SQL Workbench"}
+FIRST_PAINT = 0.05  # seconds
+ZOOMS = range(-5, 20)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace, menus: list[Menu["MainWindow"]]) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.preferences = Preferences(workspace.home)
+        self.closed = asyncio.Event()
+        self.commands = Actions(self, menus)
+        self.zoom = 0
+        self._opened: dict[Hashable, Panel] = {}
+        self._closing: asyncio.Task[None] | None = None
+        self._may_close = False
+        self.notice = Notice()
+        self.status = StatusBar()
+        self.pages = Deck("Pages")
+        self.scripts = {language: ScriptPage(language, workspace) for language in TITLES}
+        self.script = self.scripts["al"]  # the one in front, or last in front
+        self._build_side_bar()
+        self._build_pages()
+        self._columns = split(Qt.Orientation.Horizontal, (self.side, 270), (self.pages, 1010))
+        self.setCentralWidget(frame(column(self.notice, self._columns, spacing=0)))
+        self._build_status_bar()
+        self.setAcceptDrops(True)
+        self.picker = Picker(self)
+        failures.reported.connect(self.report)
+        workspace.company_observers.append(self._show_company)
+        self._show_company()
+        self._remember_layout()
+
+    def _build_side_bar(self) -> None:
+        workspace = self.workspace
+        self.side = Deck("Side bar")
+        self.explorer, self.saved = Explorer(workspace), SavedScripts(workspace)
+        self.history, self.changes = History(workspace), ChangeHistory(workspace)
+        listings = (self.explorer, self.saved, self.history, self.changes)
+        for listing, title in zip(listings, ("Explorer", "Saved", "History", "Changes"), strict=True):
+            self.side.add(listing, title)
+        styled(self.side.tabs, "narrow")
+        self.explorer.opened.connect(self.open_object)
+        self.explorer.inserted.connect(self._insert)
+        self.saved.opened.connect(self.open_script)
+        self.history.opened.connect(self._get_back)
+        self.changes.opened.connect(lambda entry: start(self._open_change(entry)))
+
+    def _build_pages(self) -> None:
+        for language, page in self.scripts.items():
+            self.pages.add(page, TITLES[language], ICONS[language])
+            page.add_buttons(self.commands.__getitem__)
+            page.changed.connect(self._follow)
+            page.changed.connect(self.history.refresh)
+            page.document.changed.connect(self.history.refresh)
+            page.document.saved.connect(self.saved.refresh)
+            page.editor.settled.connect(self._show_position)
+            page.editor.zoom_wanted.connect(lambda steps: self.set_zoom(self.zoom + steps))
+        self.pages.changed.connect(self._follow)
+
+    def _build_status_bar(self) -> None:
+        self.setStatusBar(status := self.status)
+        status.company.clicked.connect(self.commands["Switch Company…"].trigger)
+        status.access.clicked.connect(self.commands["Company Settings…"].trigger)
+        status.work_date.clicked.connect(self.commands["Company Settings…"].trigger)
+        status.provider.clicked.connect(self.commands["AI Providers…"].trigger)
+
+    async def start_up(self) -> None:
+        """What can wait until the window is up and takes typing. The worker opens the company meanwhile."""
+        opening = start(self._enter(self.workspace.open))
+        await asyncio.sleep(FIRST_PAINT)
+        for page in self.scripts.values():
+            chat = page.dock_chat()
+            chat.providers_requested.connect(self.commands["AI Providers…"].trigger)
+            chat.provider_changed.connect(self._follow)
+        self._follow()
+        await opening
+
+    async def change_company(self, change: Callable[[], Awaitable[object]]) -> None:
+        """Whatever runs or waits for approval ends first, and nothing of the company before stays on show."""
+        await self._wind_down()
+        for panel in self.pages.panels[len(self.scripts) :]:
+            self.pages.remove(panel)
+        for page in self.scripts.values():
+            page.output.clear()
+        await self._enter(change)
+
+    async def _enter(self, change: Callable[[], Awaitable[object]]) -> None:
+        self.status.activity.setText("Opening the company…")
+        self.notice.hide()
+        try:
+            await change()
+        except Exception as error:
+            self.notice.error(explain(error), ("Choose a Company", self.commands["Switch Company…"].trigger))
+        self.status.activity.clear()
+        for listing in (self.explorer, self.changes):
+            listing.refresh()
+        if self.workspace.info:
+            for page in self.scripts.values():
+                await page.enter_company()
+            start(self.workspace.warm_up(), log.info)
+
+    def report(self, reason: str) -> None:
+        self.notice.error(reason)
+
+    def show_script(self, language: Language) -> ScriptPage:
+        self.pages.front(page := self.scripts[language], focus=True)
+        return page
+
+    def show_side(self, panel: Panel) -> None:
+        self.side.show()
+        self.side.front(panel, focus=True)
+
+    def open_script(self, script: Script) -> None:
+        self.show_script(script.language).open_script(script)
+
+    async def open_file(self, path: Path) -> None:
+        suffix = path.suffix.lower()
+        if suffix in SUFFIXES:
+            output = self.show_script(self.script.language).output
+            output.show()
+            output.front(output.sheet, focus=True)
+            await output.sheet.open(path)
+        elif suffix in (".al", ".sql", ".txt"):
+            language: Language = "al" if suffix == ".al" else "sql" if suffix == ".sql" else self.script.language
+            self.show_script(language).document.open_file(path)
+        else:
+            raise WorkspaceError(f"{path.name} cannot be opened: ToolBox opens .al, .sql, .xlsx and .csv files.")
+
+    def open_object(self, info: ObjectInfo) -> None:
+        def make() -> Panel:
+            return TablePage(self.workspace, info.id) if info.kind == "table" else ReportPage(self.workspace, info)
+
+        self.open_page((info.kind, info.id), make, info.name, KINDS[info.kind][1])
+
+    def open_page(self, key: Hashable, make: Callable[[], Panel], title: str, symbol: str) -> None:
+        """Brings a page of this company to the front, making it unless it is open."""
+        self._opened = {known: page for known, page in self._opened.items() if page in self.pages.panels}
+        if key not in self._opened:
+            self._opened[key] = make()
+            self.pages.add(self._opened[key], title, symbol, closable=True)
+        self.pages.front(self._opened[key], focus=True)
+
+    def set_zoom(self, steps: int) -> None:
+        self.zoom = min(max(steps, ZOOMS[0]), ZOOMS[-1])
+        for page in self.scripts.values():
+            page.editor.set_zoom(self.zoom)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        async def open_all(paths: list[Path]) -> None:
+            for path in paths:
+                await self.open_file(path)
+
+        start(open_all([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self._may_close)
+        if not self._may_close and not (self._closing and not self._closing.done()):
+            self._closing = start(self._close())
+
+    async def _close(self) -> None:
+        if not await self.script.output.sheet.may_discard():
+            return
+        await self._wind_down()
+        if await self._keep_drafts():
+            await self.shut_down()
+
+    async def shut_down(self) -> None:
+        """Closes without asking anything."""
+        await self._wind_down()
+        self.preferences.save(geometry=self.saveGeometry(), zoom=self.zoom, page=self.script.language, theme=theme.mode)
+        self._may_close = True
+        self.close()
+        failures.reported.disconnect(self.report)
+        await cancel_all()
+        self.workspace.close()
+        self.closed.set()
+
+    async def _keep_drafts(self) -> bool:
+        try:
+            for page in self.scripts.values():
+                await page.document.keep_draft()
+        except (OSError, WorkspaceError) as error:
+            text = f"The editors' text could not be kept. {explain(error)}"
+            return await dialogs.confirm(self, "Close and lose unsaved text?", text, "Close", danger=True)
+        return True
+
+    async def _wind_down(self) -> None:
+        for page in self.scripts.values():
+            await page.wind_down()
+
+    async def _open_change(self, entry: HistoryEntry) -> None:
+        change_set = await self.workspace.lookups.call(changes.read_change_set, entry.id)
+        about, region = f"{entry.user}  ·  {moment_of(entry):%Y-%m-%d %H:%M:%S}", self.workspace.region
+        self.open_page(entry.id, lambda: ChangePage(change_set, about, region), f"Change {entry.id}", "diff")
+
+    def _get_back(self, past: PastText) -> None:
+        """Without its name, so that saving it cannot overwrite the newer script unasked."""
+        self.show_script(past.language).document.open(past.text, is_saved=False)
+
+    def _insert(self, text: str) -> None:
+        self.show_script(self.script.language).editor.insertPlainText(text)
+
+    def _follow(self) -> None:
+        if isinstance(page := self.pages.current, ScriptPage):
+            self.script = page
+        self._show_position()
+        provider = self.script.chat and self.script.chat.chat.provider
+        self.status.show_provider(provider.label if provider else "")
+        self.commands.refresh()
+
+    def _show_position(self) -> None:
+        in_front = self.pages.current is self.script
+        self.status.position.setText("Ln {}, Col {}".format(*self.script.editor.place) if in_front else "")
+
+    def _show_company(self) -> None:
+        self.setWindowTitle(f"{self.workspace.company} – ToolBox Desktop")
+        self.status.show_company(self.workspace.company, self.workspace.info)
+        for page in self.scripts.values():
+            if page.chat:
+                page.chat.region = self.workspace.region
+        self.commands.refresh()
+
+    def _remember_layout(self) -> None:
+        kept = self.preferences
+        if not self.restoreGeometry(kept.get("geometry", QByteArray())):
+            self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+        kept.follow("columns", self._columns)
+        for language, page in self.scripts.items():
+            kept.follow(f"{language}/rows", page.rows)
+            kept.follow(f"{language}/columns", page.columns)
+        self.set_zoom(kept.get("zoom", 0))
+        self.show_script("sql" if kept.get("page", "") == "sql" else "al")
