@@ -2,7 +2,7 @@
 
 from calendar import month_name
 from itertools import cycle, islice
-from math import isqrt
+from math import ceil, sqrt
 
 from sqlengine.values import dates
 from sqlengine.values.decimals import UNIT
@@ -51,7 +51,7 @@ def _add_items(world: World) -> None:
     items = world.tables["Item"]
     items += [
         item | {"No.": f"{item['No.']}-{series:02}", "Description": f"{item['Description']}, Series {series}"}
-        for series in range(2, isqrt(int(world.scale)) + 1)
+        for series in range(2, ceil(sqrt(world.scale)) + 1)
         for item in items
     ]
 

@@ -13,7 +13,8 @@ from toolbox_desktop.workspace.demo.tables import Row, Values
 from toolbox_desktop.workspace.demo.world import Dimensions, World
 
 _INITIAL_ENTRY, _APPLICATION, _REALIZED_LOSS, _REALIZED_GAIN = 1, 2, 5, 6  # Detailed CV Ledger Entry Type
-_PAID_IN_TWO_PARTS = 0.07
+_PAID_IN_TWO_PARTS = 0.07  # of the invoices
+_DISPUTED = 0.02  # of the invoices, which are then paid months late
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,10 +139,12 @@ class PartyLedger:
         return entry
 
     def plan_payment(self, invoice: Entry) -> None:
-        """Around the due date, as is the party's habit, and now and then in two parts."""
+        """Around the due date, as is the party's habit."""
         world = self._world
         late = int(invoice.party.row["days late"])
         when = invoice.due + DAY * world.between(late // 2 - 2, late + late // 2 + 2)
+        if world.random() < _DISPUTED:
+            when += DAY * world.between(60, 270)
         if world.random() < _PAID_IN_TWO_PARTS:
             world.clock.plan(min(when, invoice.due), partial(self._pay, invoice, world.between(3, 7) * 10))
             when = max(when, invoice.due) + DAY * world.between(25, 70)
