@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from sqlengine.dialect.lexer import Token, scan
 
-VERBS = frozenset({"SELECT", "INSERT", "UPDATE", "DELETE", "VALUES"})
-_OPENERS = VERBS | {"WITH", "("}
+_WRITES = frozenset({"INSERT", "UPDATE", "DELETE"})
+_VERBS = _WRITES | {"SELECT", "VALUES"}
+OPENERS = _VERBS | {"WITH", "("}
 # Always refused, but never mistaken for an alias at the end of the statement before.
 _FOREIGN_VERBS = frozenset({"BEGIN", "COMMIT", "ROLLBACK", "DECLARE", "CREATE", "ALTER", "DROP", "EXEC", "PRAGMA"})
 _CONTINUED = frozenset({"UNION", "INTERSECT", "EXCEPT", "ALL", "DISTINCT", "FOR", "DO", "KEY", "AS", ".", ","})
@@ -41,6 +42,11 @@ def statement_at(script: str, offset: int) -> Statement | None:
     return before if script.count("\n", before.end, offset) <= script.count("\n", offset, after.start) else after
 
 
+def writes(script: str) -> bool:
+    """Whether the script may change data."""
+    return any(token.key in _WRITES for token in scan(script))
+
+
 def _batches(script: str) -> Iterator[list[Token]]:
     batch: list[Token] = []
     tokens = list(scan(script))
@@ -63,10 +69,10 @@ def _statements(tokens: list[Token]) -> Iterator[list[Token]]:
     unfinished = True  # the verb, or the rows of an INSERT, are still to come
     for index, token in enumerate(tokens):
         key = token.key
-        if not depth and not unfinished and tokens[start].key in _OPENERS and _begins_statement(tokens, index):
+        if not depth and not unfinished and tokens[start].key in OPENERS and _begins_statement(tokens, index):
             yield tokens[start:index]
             start, unfinished = index, True
-        if not depth and key in VERBS:
+        if not depth and key in _VERBS:
             unfinished = key == "INSERT"
         depth = max(0, depth + (key == "(") - (key == ")"))
     if tokens:
@@ -82,4 +88,4 @@ def _begins_statement(tokens: list[Token], index: int) -> bool:
         return (
             len(ahead) == 2 and ahead[0] not in ("(", "TIES") and (ahead[0] == "RECURSIVE" or ahead[1] in ("AS", "("))
         )
-    return key != "VALUES" and key in VERBS | _FOREIGN_VERBS
+    return key != "VALUES" and key in _VERBS | _FOREIGN_VERBS

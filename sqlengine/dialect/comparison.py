@@ -1,0 +1,121 @@
+"""Conditions between typed terms."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlengine.dialect import arithmetic
+from sqlengine.dialect.callbacks import callback
+from sqlengine.dialect.conversion import as_code, as_moment, as_text, convert, same_options, unify
+from sqlengine.dialect.terms import CODE, DECIMAL, Term, condition, constant, describe, quoted
+from sqlengine.errors import DataError
+from sqlengine.filters.predicates import Predicate
+from sqlengine.storage.operands import Bind, Operand, joined, matches
+from sqlengine.values.decimals import ANY_DECIMAL, SCALE, Bounds
+from sqlengine.values.types import CHOICES, Kind, upper
+
+EQUALITIES = frozenset({"=", "<>", "IS", "IS NOT"})
+MAX_PATTERN = 1000
+_LIKE_PART = r"(?P<escaped>{escape}.)|\[(?P<set>\^?[^\]]+)\]|."
+
+
+def comparable(left: Term, right: Term, *, ordering: bool = False) -> tuple[Term, Term]:
+    """Both as one type and held alike. A text yields to the type of the other side."""
+    if left.is_null or right.is_null:
+        return left, right
+    if _yields(left, right):
+        left, right = _follow(left, right, ordering)
+    elif _yields(right, left):
+        right, left = _follow(right, left, ordering)
+    if left.kind in CHOICES and right.kind in CHOICES:
+        return (left, right) if same_options(left.type, right.type) else (as_code(left), as_code(right))
+    if left.kind is right.kind and not left.is_number:
+        return left, right
+    try:
+        left, right = unify([left, right])
+    except DataError:
+        advice = "Write '2026-01-31', or 0D for a blank date" if Kind.DATE in (left.kind, right.kind) else "Use CAST"
+        raise DataError(f"Cannot compare {describe(left)} with {describe(right)}. {advice}.") from None
+    return left, right
+
+
+def _yields(term: Term, other: Term) -> bool:
+    if term.is_number:
+        return other.is_text and other.text is None
+    if other.is_text:
+        return term.kind is Kind.TEXT and other.kind is Kind.CODE
+    return term.is_text and (term.text is not None or not other.is_number)
+
+
+def _follow(term: Term, other: Term, ordering: bool) -> tuple[Term, Term]:
+    if term.is_number:
+        if ordering or term.kind is Kind.DECIMAL:
+            raise DataError(f"Cannot compare {describe(other)} with a number. Put the number in quotes, or use CAST.")
+        return convert(term, other.type), other
+    if other.kind is Kind.CODE:
+        # Only a stored code is sure to have no blanks at its ends.
+        return constant(upper(term.text), CODE) if term.text and not other.origin else as_code(term), other
+    if other.kind in CHOICES and term.text is None:
+        return as_code(term), as_code(other)
+    if other.kind is Kind.DATE:
+        return as_moment(term), other
+    return convert(term, DECIMAL if other.is_number else other.type), other
+
+
+def compare(operator: str, left: Term, right: Term) -> Term:
+    left, right = comparable(left, right, ordering=operator not in EQUALITIES)
+    if operator not in EQUALITIES:
+        return condition(f"{left.key} {operator} {right.key}")
+    test = f"{left.sql} {operator} {right.sql}"
+    if operator == "=" and left.kind is right.kind is Kind.TEXT and (left.indexed or right.indexed):
+        return condition(f"{test} AND {left.key} = {right.key}")  # which lets SQLite use the index
+    return condition(test)
+
+
+def is_among(term: Term, values: Sequence[Term]) -> Term:
+    """Values that need the term in the same form share one IN list."""
+    lists: dict[str, list[str]] = {}
+    for value in values:
+        left, right = comparable(term, value)
+        lists.setdefault(left.sql, []).append(right.sql)
+    return condition(joined("OR", [f"{left} IN ({', '.join(rights)})" for left, rights in lists.items()]))
+
+
+def passes(term: Term, predicate: Predicate, bind: Bind) -> str:
+    """A condition that holds where the term passes a Business Central filter."""
+    operand = Operand(term.sql, term.type, indexed=term.indexed)
+    if term.kind is Kind.DECIMAL:
+        bounds = Bounds() if arithmetic.rescaled(term, SCALE) else ANY_DECIMAL
+        operand = replace(operand, sql=arithmetic.packed(term).sql, bounds=bounds)
+    return matches(operand, predicate, bind)
+
+
+def like(term: Term, pattern: Term, escape: str) -> Term:
+    """SQLite's LIKE ignores case only in ASCII, so other patterns become a GLOB that lists both cases."""
+    subject, pattern = as_text(term), as_text(pattern)
+    if (text := pattern.text) is None:
+        return condition(f"{subject.sql} GLOB {_glob(pattern, escape)}")
+    if not escape and re.search(r"\\[%_]", text):
+        raise DataError(r"A backslash escapes nothing by itself. Add ESCAPE '\' after the pattern.")
+    if text.isascii() and not escape and "[" not in text and len(text) <= MAX_PATTERN:
+        return condition(f"{subject.sql} LIKE {pattern.sql}")
+    return condition(f"{subject.sql} GLOB {quoted(_glob.python(text, escape))}")
+
+
+@callback
+def _glob(pattern: str, escape: str) -> str:
+    if len(pattern) > MAX_PATTERN:
+        raise DataError(f"A LIKE pattern can have {MAX_PATTERN:,} characters at most.")
+    return re.sub(_LIKE_PART.format(escape=re.escape(escape) or "(?!)"), _glob_part, pattern, flags=re.DOTALL)
+
+
+def _glob_part(part: re.Match[str]) -> str:
+    if members := part["set"]:
+        negation, members = ("^", members[1:]) if members[0] == "^" and members[1:] else ("", members)
+        forms = dict.fromkeys((members, upper(members), members.lower()))
+        return "^" if members == "^" else f"[{negation}{''.join(forms)}]"
+    letter = part[0][-1]
+    if not part["escaped"] and letter in "%_":
+        return "*" if letter == "%" else "?"
+    cases = {letter, upper(letter), letter.lower()[0]}
+    return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or letter in "[*?" else letter

@@ -1,0 +1,296 @@
+"""Values of one type as another: by CAST, into a field, or to meet other values."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import ROUND_HALF_UP, Decimal
+
+from sqlengine.dialect import arithmetic, calendar
+from sqlengine.dialect.callbacks import callback, failure
+from sqlengine.dialect.errors import SqlError
+from sqlengine.dialect.terms import (
+    BIG_INTEGER,
+    BOOLEAN,
+    CODE,
+    DATE,
+    DATE_TIME,
+    DECIMAL,
+    INTEGER,
+    TEXT,
+    TIME,
+    Digits,
+    Term,
+    condition,
+    constant,
+    describe,
+    number,
+    quoted,
+    typed,
+)
+from sqlengine.errors import DataError, did_you_mean
+from sqlengine.values import dates
+from sqlengine.values.decimals import pack, plain, unpack
+from sqlengine.values.formatting import XML, format_value
+from sqlengine.values.parsing import parse_value
+from sqlengine.values.region import EN_US
+from sqlengine.values.types import CHOICES, HELD_AS_STR, NUMBERS, TEXTS, FieldType, Kind, Value, to_code, upper
+
+TYPE_NAMES = {
+    **dict.fromkeys(("INT", "INTEGER", "SMALLINT", "TINYINT"), INTEGER),
+    **dict.fromkeys(("BIGINT", "BIGINTEGER", "SIGNED"), BIG_INTEGER),
+    **dict.fromkeys(("DECIMAL", "NUMERIC", "MONEY", "FLOAT", "REAL", "DOUBLE"), DECIMAL),
+    **dict.fromkeys(("TEXT", "VARCHAR", "NVARCHAR", "CHAR", "NCHAR", "CHARACTER"), TEXT),
+    **dict.fromkeys(("BOOLEAN", "BOOL", "BIT"), BOOLEAN),
+    **dict.fromkeys(("DATETIME", "DATETIME2", "TIMESTAMP"), DATE_TIME),
+    **dict.fromkeys(("GUID", "UUID", "UNIQUEIDENTIFIER"), FieldType(Kind.GUID)),
+    "CODE": CODE,
+    "DATE": DATE,
+    "TIME": TIME,
+    "DURATION": FieldType(Kind.DURATION),
+}
+_COUNTS = NUMBERS | CHOICES | {Kind.BOOLEAN, Kind.DURATION}  # all that has a numeric value
+_MOMENT = re.compile(r"(?i)(C?)([0-9]{4})-?([0-9]{2})-?([0-9]{2})(?:[T ]([0-9].*))?")
+_NUMBER = re.compile(r"[-+]?([0-9]{1,60}\.?[0-9]{0,60}|\.[0-9]{1,60})(E[-+]?[0-9]{1,3})?", re.IGNORECASE)
+
+
+def read_number(text: str) -> int | Decimal:
+    if not _NUMBER.fullmatch(text):
+        raise DataError(f"'{text[:80]}' is not a number.")
+    value = Decimal(text)
+    if arithmetic.within_limits(value) != value:
+        raise DataError(f"A number can have {arithmetic.MAX_PLACES} decimal places at most.")
+    return int(value) if text.lstrip("+-").isdigit() else value
+
+
+def read_text(text: str, type: FieldType) -> Value:
+    """The value that a text spells, the same in every region."""
+    kind, bare = type.kind, text.strip()
+    if kind in NUMBERS:
+        return Decimal(read_number(bare)) if kind is Kind.DECIMAL else parse_value(bare, type, EN_US, XML)
+    if kind in CHOICES:
+        return _member(bare, type)
+    if kind in (Kind.DATE, Kind.DATE_TIME) and bare:
+        if not (match := _MOMENT.fullmatch(bare)):
+            raise DataError(f"'{text[:80]}' is not a date. Write it as '2026-01-31'.")
+        closing, year, month, day, clock = match.groups("")
+        iso = f"{year}-{month}-{day}"
+        if kind is Kind.DATE_TIME:
+            return parse_value(f"{iso} {clock}".strip(), type, EN_US)
+        return parse_value(iso, type, EN_US) | bool(closing)
+    return type.default if not bare and kind is Kind.GUID else parse_value(text, FieldType(kind), EN_US)
+
+
+def _member(name: str, type: FieldType) -> int:
+    if (ordinal := _ordinals(type).get(upper(name))) is None:
+        names = [member.name for member in type.members]
+        listed = ", ".join(map(quoted, names[:30]))
+        raise DataError(f"'{name[:80]}' is not an option here{did_you_mean(name, names)} The options are {listed}.")
+    return ordinal
+
+
+def _ordinals(type: FieldType) -> dict[str, int]:
+    """By name or caption in upper case. A name wins."""
+    by_caption = {upper(member.caption.strip()): member.ordinal for member in type.members}
+    return by_caption | {upper(member.name.strip()): member.ordinal for member in type.members}
+
+
+def write_text(value: Value, kind: Kind) -> str:
+    """A value as a row holds it, in a spelling that `read_text` reads."""
+    if kind is Kind.DECIMAL:
+        return plain(unpack(value))
+    if kind is Kind.DATE_TIME and value:
+        day, elapsed = divmod(EN_US.to_local(value), dates.DAY)
+        return f"{dates.to_date(day * 2)} {write_text(elapsed + 1, Kind.TIME)}"
+    if kind is Kind.TIME and value:
+        return dates.to_time(value).isoformat("milliseconds").removesuffix(".000")
+    return "" if kind in (Kind.TIME, Kind.DATE_TIME) else format_value(value, FieldType(kind), EN_US, XML)
+
+
+@callback
+def _write(value: Value, kind: str) -> str:
+    return write_text(value, Kind(kind))
+
+
+@callback
+def _read(text: str, kind: str, safe: int) -> Value:
+    try:
+        value = read_text(text, FieldType(Kind(kind)))
+    except DataError:
+        if safe:
+            return None
+        raise
+    return pack(value) if kind == Kind.DECIMAL else value
+
+
+@callback
+def _code(text: str) -> str:
+    return to_code(text)
+
+
+def as_text(term: Term) -> Term:
+    kind = term.kind
+    if term.is_text:
+        return term
+    if term.is_null or kind in HELD_AS_STR:
+        return Term(term.sql, TEXT)
+    if kind in CHOICES:
+        names = "".join(f" WHEN {member.ordinal} THEN {quoted(member.name)}" for member in term.type.members)
+        digits = f"CAST({term.sql} AS TEXT)"
+        return Term(f"CASE {term.sql}{names} ELSE {digits} END" if names else digits, TEXT)
+    if term.whole is not None:
+        return constant(str(term.whole), TEXT)
+    if kind in (Kind.INTEGER, Kind.BIG_INTEGER):
+        return Term(f"CAST({term.sql} AS TEXT)", TEXT)
+    if kind is Kind.DATE:
+        return Term(f"iif({term.sql} = 0, '', date({calendar.julian_day(term)}))", TEXT)
+    return Term(_write(arithmetic.packed(term) if kind is Kind.DECIMAL else term, kind), TEXT)
+
+
+def as_code(term: Term) -> Term:
+    if term.kind is Kind.CODE:
+        return term
+    text = as_text(term)
+    if text.text is not None:
+        return constant(to_code(text.text), CODE)
+    return Term(text.sql if term.is_number else _code(text), CODE)
+
+
+def as_number(term: Term) -> Term:
+    """An operand of arithmetic. A Boolean counts as 0 or 1, and an option as its ordinal."""
+    if term.is_number:
+        return term
+    if term.is_null:
+        return typed(term.sql, INTEGER, 0)
+    if term.text is not None:
+        return from_constant(term, DECIMAL)
+    if term.kind in _COUNTS:
+        return replace(term, type=BIG_INTEGER, origin=None)
+    raise DataError(f"A number is needed here, not {describe(term)}. Use CAST to convert it.")
+
+
+def as_integer(term: Term) -> Term:
+    return arithmetic.whole(as_number(term), 32)
+
+
+def as_condition(term: Term) -> Term:
+    if term.kind is Kind.BOOLEAN or term.is_null or term.whole in (0, 1):
+        return typed(term.sql, BOOLEAN)
+    raise DataError(f"A condition is needed here, not {describe(term)}.")
+
+
+def as_moment(term: Term) -> Term:
+    """A Date or a DateTime. A text is read as whichever it spells."""
+    if term.kind in (Kind.DATE, Kind.DATE_TIME):
+        return term
+    if not (term.is_text or term.is_null):
+        raise DataError(f"A date is needed here, not {describe(term)}. Write '2026-01-31', or 0D for a blank date.")
+    return convert(term, DATE_TIME if ":" in (term.text or "") else DATE)
+
+
+def from_constant(term: Term, type: FieldType) -> Term:
+    """A text constant as the type. A failure points at the constant itself."""
+    assert term.constant
+    try:
+        return constant(read_text(term.constant.value, type), type)
+    except DataError as error:
+        raise SqlError(str(error), term.constant.span) if term.constant.span else error from None
+
+
+def convert(term: Term, type: FieldType, *, safe: bool = False) -> Term:
+    """As a field of that type takes it: nothing is rounded or cut. With `safe`, unreadable text gives NULL."""
+    source, kind = term.kind, type.kind
+    if term.is_null:
+        return Term(term.sql, type, Digits(0) if kind in _COUNTS else None)
+    if kind in TEXTS:
+        return as_code(term) if kind is Kind.CODE else replace(as_text(term), type=TEXT)
+    if source is kind and (kind not in CHOICES or same_options(term.type, type)):
+        return term
+    if term.text is not None and not safe:
+        return from_constant(term, type)
+    if kind in CHOICES and (term.is_text or source in CHOICES):
+        return _by_name(as_text(term), type)
+    if term.is_text:
+        return typed(_read(term, kind, safe), type)
+    if source in _COUNTS and kind in _COUNTS:
+        return _count_as(as_number(term), type)
+    if change := calendar.CONVERSIONS.get((source, kind)):
+        return change(term)
+    raise DataError(f"{describe(term).capitalize()[:2]}{describe(term)[2:]} cannot be converted to {kind}.")
+
+
+def _count_as(term: Term, type: FieldType) -> Term:
+    if type.kind is Kind.DECIMAL:
+        return constant(Decimal(term.constant.value), type) if term.constant else Term(term.sql, type, term.digits)
+    if type.kind is Kind.BOOLEAN:
+        return condition(f"{term.sql} <> 0")
+    return replace(arithmetic.whole(term, 64 if type.kind in (Kind.BIG_INTEGER, Kind.DURATION) else 32), type=type)
+
+
+def _by_name(text: Term, type: FieldType) -> Term:
+    choices = "".join(f" WHEN {quoted(name)} THEN {ordinal}" for name, ordinal in _ordinals(type).items())
+    names = ", ".join(member.name for member in type.members)
+    unknown = f"iif({text.sql} IS NULL, NULL, {failure(f'A value is none of the options {names}.')})"
+    return typed(f"CASE {_code(text)}{choices} ELSE {unknown} END" if choices else unknown, type)
+
+
+def same_options(one: FieldType, other: FieldType) -> bool:
+    """Whether their ordinals can be compared: no name or ordinal that both have means two things."""
+    members = {(member.ordinal, upper(member.name.strip())) for member in (*one.members, *other.members)}
+    return one == other or len(members) == len(dict(members)) == len({name for _, name in members})
+
+
+def cast(term: Term, name: str, sizes: Sequence[int], safe: bool) -> Term:
+    """CAST rounds to the places of its type, and cuts a text to its length."""
+    if (type := TYPE_NAMES.get(name)) is None:
+        raise DataError(f"There is no type {name}{did_you_mean(name, TYPE_NAMES)}")
+    if len(sizes) > (2 if type is DECIMAL else 1):
+        raise DataError(f"{name} takes fewer sizes.")
+    if type.kind in (Kind.INTEGER, Kind.BIG_INTEGER) and term.kind is Kind.DECIMAL:
+        term = arithmetic.rounded(term, number(0), arithmetic.ROUND_DOWN)
+    result = convert(term, type, safe=safe)
+    if sizes and name in ("DECIMAL", "NUMERIC"):
+        return arithmetic.rounded(result, number(sizes[1] if len(sizes) > 1 else 0), ROUND_HALF_UP)
+    return result.with_sql(f"substr({result.sql}, 1, {sizes[0]})") if sizes and type.kind in TEXTS else result
+
+
+def unify(terms: Sequence[Term]) -> list[Term]:
+    """The branches of a CASE or a UNION as one type, all held alike."""
+    known = [term for term in terms if not term.is_null]
+    if not known:
+        return list(terms)
+    type = _common_type(known)
+    if type.kind not in NUMBERS:
+        converted = [convert(term, type) for term in terms]
+        digits = typed("", type).digits
+        return [replace(term, type=type, digits=digits) for term in converted]
+    numbers, digits = arithmetic.aligned([as_number(term) for term in terms])
+    return [replace(term, type=type, digits=digits) for term in numbers]
+
+
+def _common_type(terms: Sequence[Term]) -> FieldType:
+    """Text constants follow the other terms where they can."""
+    texts = [term.text for term in terms if term.text is not None]
+    others = [term for term in terms if term.text is None]
+    kinds = {term.kind for term in others}
+    if kinds <= TEXTS | CHOICES:
+        return _common_wording([term.type for term in others], texts)
+    if kinds <= NUMBERS or (len(kinds) > 1 and kinds <= _COUNTS):
+        if kinds == {Kind.BOOLEAN, Kind.INTEGER} and all(term.whole in (0, 1) for term in others if term.is_number):
+            return BOOLEAN
+        return DECIMAL if texts or Kind.DECIMAL in kinds else INTEGER if kinds == {Kind.INTEGER} else BIG_INTEGER
+    if kinds == {Kind.DATE, Kind.DATE_TIME}:
+        return DATE_TIME
+    if len(kinds) == 1:
+        return others[0].type
+    different = next(term for term in others if term.kind is not others[0].kind)
+    raise DataError(
+        f"One value is {describe(others[0])} and another {describe(different)}. Use CAST to make them alike."
+    )
+
+
+def _common_wording(types: Sequence[FieldType], texts: Sequence[str]) -> FieldType:
+    if types and all(type.kind is Kind.CODE for type in types) and all(text == to_code(text) for text in texts):
+        return CODE
+    if types and types[0].kind in CHOICES and len(set(types)) == 1:
+        return types[0] if all(upper(text.strip()) in _ordinals(types[0]) for text in texts) else TEXT
+    return TEXT

@@ -1,0 +1,186 @@
+"""Functions of the rows of a group or a window."""
+
+import json
+from collections import Counter
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from sqlengine.dialect import arithmetic
+from sqlengine.dialect.arithmetic import packed
+from sqlengine.dialect.callbacks import aggregate_callback, callback
+from sqlengine.dialect.conversion import as_number
+from sqlengine.dialect.functions.general import by_order
+from sqlengine.dialect.functions.numbers import INEXACT
+from sqlengine.dialect.functions.registry import Condition, Number, Text, function
+from sqlengine.dialect.terms import BIG_INTEGER, BOOLEAN, DECIMAL, DURATION, TEXT, Term, constant, typed
+from sqlengine.errors import DataError
+from sqlengine.storage.operands import Operand, sum_of
+from sqlengine.values.decimals import ANY_DECIMAL, EXACT, MAX_PACKED, Packed, pack, unpack
+from sqlengine.values.types import Kind
+
+_COMMA = constant(",", TEXT)
+
+
+@dataclass(frozen=True)
+class Group:
+    """The rows that one call works on."""
+
+    rows: int  # there are no more
+    distinct: bool = False
+    order: str = ""
+    condition: str = ""
+    over: str = ""
+    partition: str = ""  # an OVER clause for all the rows of the partition
+    row_weight: str = ""
+
+    def call(self, name: str, *arguments: str) -> str:
+        where = f" FILTER (WHERE {self.condition})" if self.condition else ""
+        return f"{name}({'DISTINCT ' * self.distinct}{', '.join(arguments)}{self.order}){where}{self.over}"
+
+
+@function("COUNT COUNT_BIG", "aggregate")
+def count(value: Term | None = None, *, group: Group) -> Term:
+    """The number of values that are not NULL; COUNT(*) is the number of rows."""
+    if value is None and group.row_weight:
+        return typed(f"coalesce({group.call('sum', group.row_weight)}, 0)", BIG_INTEGER, group.rows)
+    return typed(group.call("count", value.sql if value else "*"), BIG_INTEGER, group.rows)
+
+
+@function("SUM", "aggregate")
+def _sum(value: Term, *, group: Group) -> Term:
+    """The exact sum; NULL over no values."""
+    total = _total(as_number(value), group)
+    return replace(total, type=DURATION) if value.kind is Kind.DURATION else total
+
+
+def _total(value: Term, group: Group) -> Term:
+    if value.kind is not Kind.DECIMAL and value.digits:  # SQLite refuses a sum of integers that overflows
+        return typed(group.call("sum", value.sql), BIG_INTEGER, value.digits.largest * group.rows)
+    for term in (value, arithmetic.shortest(value)):
+        if term.digits and (largest := term.digits.largest * group.rows) <= MAX_PACKED:
+            return Term(group.call("sum", term.sql), DECIMAL, replace(term.digits, largest=largest))
+    if term.digits and not group.distinct:
+        halves = [group.call("sum", f"{term.sql} {half}") for half in (">> 32", "& 4294967295")]
+        return Term(_join_halves(*(Term(half, DECIMAL) for half in halves), term.digits.scale), DECIMAL)
+    if value.origin and value.origin[1].is_stored and not group.distinct:  # cheap to read again, and seldom text
+        column = Operand(value.sql, DECIMAL, ANY_DECIMAL)
+        return Term(sum_of(column, group.rows, group.condition, group.over).sql, DECIMAL)
+    return Term(group.call(_TOTAL, packed(value).sql), DECIMAL)
+
+
+@callback
+def _join_halves(high: int, low: int, scale: int) -> Packed:
+    return pack(EXACT.scaleb((high << 32) + low, -scale))
+
+
+class _Total:
+    def __init__(self) -> None:
+        self._count, self._sum = 0, Decimal(0)
+
+    def step(self, value: Packed | None) -> None:
+        if value is not None:
+            self._count, self._sum = self._count + 1, EXACT.add(self._sum, unpack(value))
+
+    def inverse(self, value: Packed | None) -> None:
+        if value is not None:
+            self._count, self._sum = self._count - 1, EXACT.subtract(self._sum, unpack(value))
+
+    def value(self) -> Packed | None:
+        return pack(self._sum) if self._count else None
+
+    final = value
+
+
+_TOTAL = aggregate_callback(_Total)
+
+
+@function("AVG", "aggregate")
+def _average(value: Number, *, group: Group) -> Term:
+    """The sum divided by the count, to 18 digits."""
+    return arithmetic.divide(_total(value, group), count(value, group=group))
+
+
+@function("MIN MAX", "aggregate")
+def _extreme(value: Term, *, name: str, group: Group) -> Term:
+    """The smallest or largest value."""
+    return by_order([value], lambda held: group.call(name.lower(), *held))
+
+
+@function("BOOL_AND BOOL_OR EVERY", "aggregate")
+def _truth(test: Condition, *, name: str, group: Group) -> Term:
+    """Whether the test holds for every row; for BOOL_OR, for any."""
+    return typed(group.call("max" if name == "BOOL_OR" else "min", test.sql), BOOLEAN)
+
+
+@function("STRING_AGG GROUP_CONCAT LISTAGG", "aggregate")
+def _string_agg(text: Text, separator: Text = _COMMA, *, group: Group) -> Term:
+    """The values as one text, in the order that ORDER BY or WITHIN GROUP gives."""
+    if not group.distinct:
+        return Term(group.call("group_concat", text.sql, f"coalesce({separator.sql}, '')"), TEXT)
+    if not separator.constant:
+        raise DataError("With DISTINCT, the separator must be a text in quotes.")
+    # SQLite's DISTINCT allows no second argument.
+    return Term(_join_texts(Term(group.call("json_group_array", text.sql), TEXT), separator), TEXT)
+
+
+@callback
+def _join_texts(array: str, separator: str) -> str | None:
+    texts = [text for text in json.loads(array) if text is not None]
+    return separator.join(texts) if texts else None
+
+
+@function("MEDIAN STDEV STDDEV STDDEV_SAMP STDEVP STDDEV_POP", "aggregate")
+def _statistic(value: Number, *, name: str, group: Group) -> Term:
+    """The middle value, or the standard deviation of a sample or (STDEVP, STDDEV_POP) a population."""
+    statistic = _MEDIAN if name == "MEDIAN" else _POPULATION if name in ("STDEVP", "STDDEV_POP") else _SAMPLE
+    return Term(group.call(statistic, packed(value).sql), DECIMAL)
+
+
+class _Median:
+    def __init__(self) -> None:
+        self._values: Counter[Packed | None] = Counter()
+
+    def step(self, value: Packed | None) -> None:
+        self._values[value] += 1
+
+    def inverse(self, value: Packed | None) -> None:
+        self._values[value] -= 1
+
+    def value(self) -> Packed | None:
+        values = sorted(unpack(value) for value in self._values.elements() if value is not None)
+        return (
+            pack(EXACT.divide(EXACT.add(values[len(values) // 2], values[~(len(values) // 2)]), 2)) if values else None
+        )
+
+    final = value
+
+
+class _SampleDeviation:
+    lost = 1  # degrees of freedom
+
+    def __init__(self) -> None:
+        self._powers = [Decimal(0)] * 3  # the count, the sum and the sum of squares
+
+    def step(self, value: Packed | None, sign: int = 1) -> None:
+        if value is not None:
+            powers = (Decimal(1), number := unpack(value), EXACT.multiply(number, number))
+            self._powers = [EXACT.fma(power, sign, total) for power, total in zip(powers, self._powers, strict=True)]
+
+    def inverse(self, value: Packed | None) -> None:
+        self.step(value, -1)
+
+    def value(self) -> Packed | None:
+        size, total, squares = self._powers
+        if size <= self.lost:
+            return None
+        spread = EXACT.subtract(EXACT.multiply(size, squares), EXACT.multiply(total, total))
+        return pack(arithmetic.within_limits(INEXACT.sqrt(EXACT.divide(spread, int(size) * (int(size) - self.lost)))))
+
+    final = value
+
+
+class _PopulationDeviation(_SampleDeviation):
+    lost = 0
+
+
+_MEDIAN, _SAMPLE, _POPULATION = map(aggregate_callback, (_Median, _SampleDeviation, _PopulationDeviation))

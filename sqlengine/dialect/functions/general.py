@@ -1,0 +1,81 @@
+"""Functions of any type."""
+
+import marshal
+from collections.abc import Callable
+
+from sqlengine.dialect.callbacks import callback
+from sqlengine.dialect.comparison import compare, passes
+from sqlengine.dialect.conversion import unify
+from sqlengine.dialect.functions.registry import Condition, FixedText, function
+from sqlengine.dialect.query import Translation
+from sqlengine.dialect.terms import BOOLEAN, Term, condition, constant
+from sqlengine.filters.parser import parse_filter
+from sqlengine.storage.functions import key_of_text
+from sqlengine.values.decimals import sort_key
+from sqlengine.values.types import Kind, Value
+
+
+@function("COALESCE")
+def _coalesce(value: Term, *others: Term) -> Term:
+    """The first value that is not NULL."""
+    terms = unify([value, *others])
+    return terms[0].with_sql(f"coalesce({', '.join(term.sql for term in terms)})") if others else value
+
+
+@function("ISNULL IFNULL NVL")
+def _if_null(value: Term, fallback: Term) -> Term:
+    """The value, or the fallback where it is NULL."""
+    return _coalesce(value, fallback)
+
+
+@function("NULLIF")
+def _null_if(value: Term, other: Term) -> Term:
+    """The value, or NULL where it equals the other."""
+    if value.is_number and other.whole == 0:
+        return value.with_sql(f"nullif({value.sql}, 0)")
+    return value.with_sql(f"iif({compare('=', value, other).sql}, NULL, {value.sql})")
+
+
+@function("IIF IF")
+def _if(test: Condition, then: Term, otherwise: Term) -> Term:
+    """One value where the test holds, and the other where it does not."""
+    then, otherwise = unify([then, otherwise])
+    return then.with_sql(f"iif({test.sql}, {then.sql}, {otherwise.sql})")
+
+
+@function("GREATEST LEAST")
+def _extreme(value: Term, other: Term, *more: Term, name: str) -> Term:
+    """The largest or smallest of the values that are not NULL."""
+    terms = unify([value, other, *more])
+
+    def choose(held: list[str]) -> str:
+        filled = (f"coalesce({', '.join(held[at:] + held[:at])})" for at in range(len(held)))
+        return f"{'max' if name == 'GREATEST' else 'min'}({', '.join(filled)})"
+
+    return by_order(terms, choose)
+
+
+def by_order(terms: list[Term], choose: Callable[[list[str]], str]) -> Term:
+    """Lets SQLite's `min` or `max` choose among values, also where they do not sort as SQLite holds them."""
+    if terms[0].kind is not Kind.TEXT and not terms[0].is_packed:
+        return terms[0].with_sql(choose([term.sql for term in terms]))
+    chosen = choose([_behind_key(term, term.is_packed) for term in terms])
+    return terms[0].with_sql(_without_key(terms[0].with_sql(chosen)))
+
+
+@callback
+def _behind_key(value: Value, is_decimal: int) -> bytes:
+    key = sort_key(value) if is_decimal else key_of_text(value) or b""
+    return b"%b\0%b%b" % (key, marshal.dumps(value), len(key).to_bytes(4))
+
+
+@callback
+def _without_key(keyed: bytes) -> Value:
+    return marshal.loads(keyed[int.from_bytes(keyed[-4:]) + 1 : -4])
+
+
+@function("MATCHES")
+def _matches(value: Term, filter: FixedText, *, translation: Translation) -> Term:
+    """Whether the value passes a Business Central filter, such as '1000..2000|C*'."""
+    predicate = parse_filter(filter, value.type, translation.company.region)
+    return condition(passes(value, predicate, translation.bind)) if predicate else constant(1, BOOLEAN)

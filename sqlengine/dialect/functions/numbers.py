@@ -1,0 +1,80 @@
+"""Functions of numbers."""
+
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal, DecimalException
+
+from sqlengine.dialect import arithmetic
+from sqlengine.dialect.arithmetic import packed, within_limits
+from sqlengine.dialect.callbacks import callback
+from sqlengine.dialect.functions.registry import Integer, Number, function
+from sqlengine.dialect.terms import DECIMAL, INTEGER, Term, number, typed
+from sqlengine.errors import DataError
+from sqlengine.values.decimals import EXACT, Packed, pack, plain, unpack
+
+INEXACT = Context(prec=18, rounding=ROUND_HALF_UP)  # for results that have no last digit
+_ZERO = number(0)
+
+
+@function("ABS")
+def _abs(value: Number) -> Term:
+    """The value without its sign."""
+    return value.with_sql(f"abs({value.sql})" if value.digits else _magnitude(value))
+
+
+@callback
+def _magnitude(value: Packed) -> Packed:
+    return value.lstrip("-") if isinstance(value, str) else abs(value)
+
+
+@function("SIGN")
+def _sign(value: Number) -> Term:
+    """-1, 0 or 1."""
+    return typed(f"sign({value.sql})", INTEGER, 1)
+
+
+@function("ROUND")
+def _round(value: Number, places: Integer = _ZERO) -> Term:
+    """Rounded to the places, with halves away from zero."""
+    return arithmetic.rounded(value, places, ROUND_HALF_UP)
+
+
+@function("TRUNC TRUNCATE")
+def _truncate(value: Number, places: Integer = _ZERO) -> Term:
+    """Cut to the places, towards zero."""
+    return arithmetic.rounded(value, places, ROUND_DOWN)
+
+
+@function("FLOOR CEILING CEIL")
+def _to_whole(value: Number, *, name: str) -> Term:
+    """The whole number below or above."""
+    return arithmetic.rounded(value, _ZERO, ROUND_FLOOR if name == "FLOOR" else ROUND_CEILING)
+
+
+@function("MOD")
+def _mod(dividend: Number, divisor: Number) -> Term:
+    """The remainder, with the sign of the dividend."""
+    return arithmetic.remainder(dividend, divisor)
+
+
+@function("POWER POW")
+def _power(base: Number, exponent: Number) -> Term:
+    """Exact for a whole exponent that is not negative, and otherwise to 18 digits."""
+    return Term(_calculate("power", packed(base), packed(exponent)), DECIMAL)
+
+
+@function("SQRT EXP LN LOG10")
+def _irrational(value: Number, *, name: str) -> Term:
+    """The square root, power of e, or logarithm, to 18 digits."""
+    return Term(_calculate(name.lower(), packed(value)), DECIMAL)
+
+
+@callback
+def _calculate(operation: str, *operands: Packed) -> Packed:
+    values = list(map(unpack, operands))
+    is_exact = operation == "power" and values[1] >= 0 and values[1] == values[1].to_integral_value()
+    try:
+        result = (
+            Decimal(1) if is_exact and not values[1] else getattr(EXACT if is_exact else INEXACT, operation)(*values)
+        )
+        return pack(within_limits(result))
+    except (DecimalException, DataError):
+        raise DataError(f"{operation.upper()}({', '.join(map(plain, values))}) is undefined or too large.") from None

@@ -1,0 +1,58 @@
+"""Functions that need an OVER clause."""
+
+from sqlengine.dialect import arithmetic
+from sqlengine.dialect.conversion import unify
+from sqlengine.dialect.functions.aggregates import Group
+from sqlengine.dialect.functions.registry import Integer, function
+from sqlengine.dialect.terms import BIG_INTEGER, NULL, Term, number, typed
+from sqlengine.errors import DataError
+
+_ONE = number(1)
+
+
+def _at_least(least: int, term: Term) -> str:
+    if term.whole is None or term.whole < least:
+        raise DataError(f"A whole number from {least} up is needed here.")
+    return term.sql
+
+
+@function("ROW_NUMBER RANK DENSE_RANK", "window")
+def _rank(*, name: str, group: Group) -> Term:
+    """The row's place. Ties share a RANK and leave a gap; DENSE_RANK leaves none."""
+    return typed(group.call(name.lower()), BIG_INTEGER, group.rows)
+
+
+@function("NTILE", "window")
+def _ntile(parts: Integer, *, group: Group) -> Term:
+    """In which of this many equal parts the row lies."""
+    return typed(group.call("ntile", _at_least(1, parts)), BIG_INTEGER, group.rows)
+
+
+@function("PERCENT_RANK CUME_DIST", "window")
+def _share(*, name: str, group: Group) -> Term:
+    """The row's place as a fraction from 0 to 1."""
+    size = f"count(*){group.partition}"
+    if name == "CUME_DIST":
+        place = f"CAST(round({group.call('cume_dist')} * {size}) AS INTEGER)"
+    else:
+        place, size = f"({group.call('rank')} - 1)", f"max({size} - 1, 1)"
+    return arithmetic.divide(typed(place, BIG_INTEGER, group.rows), typed(size, BIG_INTEGER, group.rows))
+
+
+@function("LAG LEAD", "window")
+def _neighbour(value: Term, rows: Integer = _ONE, default: Term = NULL, *, name: str, group: Group) -> Term:
+    """The value this many rows before or after, or the default where there is no such row."""
+    value, default = unify([value, default])
+    return value.with_sql(group.call(name.lower(), value.sql, _at_least(0, rows), default.sql))
+
+
+@function("FIRST_VALUE LAST_VALUE", "window")
+def _edge(value: Term, *, name: str, group: Group) -> Term:
+    """The value in the first or last row of the frame."""
+    return value.with_sql(group.call(name.lower(), value.sql))
+
+
+@function("NTH_VALUE", "window")
+def _nth(value: Term, position: Integer, *, group: Group) -> Term:
+    """The value in that row of the frame."""
+    return value.with_sql(group.call("nth_value", value.sql, _at_least(1, position)))

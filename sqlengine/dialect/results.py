@@ -1,0 +1,157 @@
+"""What statements give: a count of rows written, or rows that can be paged, sorted and filtered."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+
+from sqlengine.dialect.callbacks import prepare
+from sqlengine.dialect.comparison import passes
+from sqlengine.dialect.errors import reporting
+from sqlengine.dialect.query import Query, Translation
+from sqlengine.dialect.script import Statement
+from sqlengine.errors import CompanyError
+from sqlengine.filters.predicates import Predicate
+from sqlengine.schema.model import Field, Table
+from sqlengine.storage.database import Database, Row
+from sqlengine.storage.operands import joined
+from sqlengine.values.types import FieldType, Value
+
+BLOCK = 1000  # rows that are fetched at once
+MAX_HELD = 20_000  # rows that are kept in memory rather than on disk
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    statement: Statement
+    verb: str
+    table: Table
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    name: str
+    type: FieldType
+    table: Table | None = None
+    field: Field | None = None
+
+
+class Result:
+    """The rows of a query, with decimals as Decimal and NULL as None.
+
+    It runs when it is read, on the company as it was when the query was lowered: after any change it refuses, unless
+    its rows have been kept.
+    """
+
+    def __init__(self, statement: Statement, query: Query, translation: Translation, copy: Database | None = None):
+        self.statement = statement
+        self.columns = [
+            Column(name, term.type, *term.origin or ()) for name, term in zip(query.names, query.terms, strict=True)
+        ]
+        self._query = query
+        self._translation = translation
+        self._revision = translation.company.revision
+        self._copy = copy  # the database of its own that the query reads, once the rows are too many to hold
+        self._held: list[Row] | None = None  # all the rows
+        self._block: tuple[int, list[Row]] = (0, [])  # the rows last fetched, after their offset
+        self._count: int | None = None
+
+    def rows(self) -> Iterator[Row]:
+        """All of them, as they are found. Finish or close the iterator before the next run."""
+        if self._held is not None:
+            yield from self._read(self._held)
+            return
+        with self._stream(self._query.sql) as rows:
+            yield from self._read(rows)
+
+    def page(self, offset: int, limit: int) -> list[Row]:
+        start, rows = (0, self._held) if self._held is not None else self._block
+        if self._held is None and not start <= offset <= offset + limit <= start + len(rows):
+            block = BLOCK if self._translation.is_plain or self._copy else MAX_HELD
+            start, rows = self._block = offset, self._fetch(offset, max(limit, block) + 1)
+        return list(self._read(rows[offset - start : offset - start + limit]))
+
+    def count(self) -> int:
+        if self._held is not None:
+            return len(self._held)
+        if self._count is None:
+            with self._stream(f"SELECT count(*) FROM ({self._query.sql})") as rows:
+                self._count = next(rows)[0]
+        return self._count
+
+    def view(self, order: Sequence[tuple[int, bool]] = (), filters: Mapping[int, Predicate] | None = None) -> "Result":
+        """The whole result, narrowed by a filter for each column index and sorted by (index, descending) pairs."""
+        if not self._translation.is_plain:
+            self.keep()
+        if self._held is not None and not self._copy:
+            self._spool(self._held)
+        query = self._query.wrapped("v")
+        tests = [
+            passes(query.terms[at], predicate, self._translation.bind) for at, predicate in (filters or {}).items()
+        ]
+        keys = ", ".join(query.terms[at].ordered + " DESC" * descending for at, descending in order)
+        query = replace(query, body=f"{query.body} WHERE {joined('AND', tests)}", ending=keys and f" ORDER BY {keys}")
+        view = Result(self.statement, query, self._translation, self._copy)
+        view._revision = self._revision
+        return view
+
+    def keep(self) -> None:
+        """Runs the query to its end, so that the rows outlast any change or rollback."""
+        if self._held is not None or self._copy:
+            return
+        with self._stream(self._query.sql) as rows:
+            head = list(islice(rows, MAX_HELD + 1))
+            if len(head) <= MAX_HELD:
+                self._held = head
+            else:
+                self._spool(chain(head, rows))
+
+    def _spool(self, rows: Iterable[Row]) -> None:
+        """A temporary table goes to disk as it grows. On the company's connection, a rollback would take it along."""
+        copy, terms = Database(None), self._query.columns("kept")
+        prepare(copy)
+        copy.query(f"CREATE TEMP TABLE kept ({', '.join(f'c{at}' for at in range(len(terms)))}); BEGIN")
+        copy.execute_many(f"INSERT INTO kept VALUES ({', '.join('?' * len(terms))})", rows)
+        copy.query("COMMIT")
+        self._copy, self._query = copy, Query(self._query.names, terms, "FROM kept", self._query.rows)
+
+    def _fetch(self, offset: int, limit: int) -> list[Row]:
+        if offset and not self._translation.is_plain:  # each later page would cost as much as the whole
+            self.keep()
+        if self._held is not None:
+            return self._held[offset : offset + limit]
+        with self._stream(f"SELECT * FROM ({self._query.sql}) LIMIT {limit:d} OFFSET {offset:d}") as found:
+            rows = list(found)
+        if not offset and len(rows) < limit:
+            self._held = rows
+        return rows
+
+    @contextmanager
+    def _stream(self, sql: str) -> Iterator[Iterator[Row]]:
+        company = self._translation.company
+        with ExitStack() as stack:
+            stack.enter_context(reporting(self._translation.script, (self.statement.start, self.statement.end)))
+            if not self._copy:
+                stack.enter_context(company.reading())
+                if company.revision != self._revision:
+                    raise CompanyError(f"{company.name} has changed since this query ran. Run it again.")
+            rows = (self._copy or company.database).stream(sql, self._translation.parameters)
+            yield stack.enter_context(closing(rows))  # type: ignore[type-var]
+
+    @cached_property
+    def _readers(self) -> list[tuple[int, Callable[[Value], Value]]]:
+        return [(at, reader) for at, term in enumerate(self._query.terms) if (reader := term.reader)]
+
+    def _read(self, rows: Iterable[Row]) -> Iterator[Row]:
+        readers = self._readers
+
+        def read(row: Row) -> Row:
+            values = list(row)
+            for at, reader in readers:
+                if values[at] is not None:
+                    values[at] = reader(values[at])
+            return tuple(values)
+
+        return map(read, rows) if readers else iter(rows)

@@ -1,0 +1,200 @@
+"""One SELECT, from its select list to its LIMIT."""
+
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from sqlengine.dialect.binder import Binder, Grouping, sort_key
+from sqlengine.dialect.calls import is_aggregate
+from sqlengine.dialect.grouping import lower_group
+from sqlengine.dialect.joins import FromClause, LowerQuery
+from sqlengine.dialect.nodes import Call, Node, bare, error_at, own_nodes, parts, pointing_at, span_of
+from sqlengine.dialect.query import MOST_ROWS, Query
+from sqlengine.dialect.scope import Context, Named, Scope
+from sqlengine.dialect.sums import read_sums
+from sqlengine.dialect.terms import Term
+
+MAX_COLUMNS = 2000
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Item:
+    """A column of the select list: an expression, or one that a star stands for."""
+
+    name: str
+    node: Node
+    starred: Named | None = None
+
+    def lower(self, binder: Binder) -> Term:
+        return binder.grouped(self.starred, self.node) if self.starred else binder(self.node)
+
+    def shape(self, binder: Binder) -> Hashable:
+        return self.starred.term.sql if self.starred else binder.shape(self.node)
+
+
+def from_clause(node: Node, context: Context, lower_query: LowerQuery) -> FromClause:
+    first = node.args["from_"].this if node.args.get("from_") else None
+    if not first and (joins := parts(node, "joins")):
+        raise error_at(joins[0], "A JOIN needs a FROM before it.")
+    return FromClause(first, parts(node, "joins"), context, lower_query)
+
+
+def clause(keyword: str, node: Node, binder: Binder) -> str:
+    """A WHERE or a HAVING, if the query has it."""
+    test = node.args.get(keyword.lower())
+    return f" {keyword} {replace(binder, clause=keyword).condition(test.this)}" if test else ""
+
+
+def lower_select(node: exp.Select, context: Context, lower_query: LowerQuery) -> Query:
+    tables = from_clause(node, context, lower_query)
+    scope, items = tables.scope, _items(node, tables.scope)
+    aliases = {item.name.lower(): item.node for item in reversed(items) if not item.starred}
+    on_rows = Binder(scope, "GROUP BY", aliases=aliases)
+    where = clause("WHERE", node, on_rows)
+    group = lower_group(node.args.get("group"), on_rows, lambda key: _group_key(key, items, on_rows))
+    aggregates = list(filter(is_aggregate, own_nodes(node)))
+    grouping = group.grouping if aggregates or node.args.get("group") or node.args.get("having") else None
+    if grouping:
+        grouping.row_weight = read_sums(scope, aggregates)
+        scope.rows = min(scope.rows * group.sets, MOST_ROWS)
+    windows = {window.name.lower(): window for window in parts(node, "windows")}
+    binder = Binder(scope, "the select list", grouping, windows)
+    terms = [item.lower(binder) for item in items]
+    having = clause("HAVING", node, replace(binder, windows=None, aliases=aliases))
+    repeats = f" {'CROSS JOIN' if tables.sql else 'FROM'} {group.join}" if group.join else ""
+    distinct = bool(node.args.get("distinct"))
+    context.translation.is_plain &= not (grouping or distinct)
+
+    def is_unique(positions: Collection[int]) -> bool:
+        chosen = {terms[position].sql for position in positions}
+        return (distinct and len(positions) == len(terms)) or _has_key(chosen, grouping, tables)
+
+    body = f"{tables.sql}{repeats}{where}{group.sql}{having}"
+    rows = 1 if grouping and not group.sql else scope.rows
+    query = Query([item.name for item in items], terms, body, rows, is_unique, distinct)
+    return with_ending(query, node, items, replace(binder, aliases=aliases))
+
+
+def _has_key(chosen: set[str], grouping: Grouping | None, tables: FromClause) -> bool:
+    sources = tables.scope.sources
+    if grouping:
+        return not grouping.subtotals and grouping.columns <= chosen and len(grouping.columns) == len(grouping.keys)
+    return not sources or (tables.keeps_first_rows and sources[0].is_unique(chosen))
+
+
+def _items(node: exp.Select, scope: Scope) -> list[Item]:
+    items: list[Item] = []
+    for written in node.expressions:
+        with pointing_at(written):
+            items += _expanded(written, scope)
+        if len(items) > MAX_COLUMNS:
+            raise error_at(written, f"A query can have {MAX_COLUMNS:,} columns at most.")
+    return items
+
+
+def _expanded(node: Node, scope: Scope) -> Iterator[Item]:
+    if isinstance(node, exp.Star | exp.Column) and node.is_star:
+        yield from (Item(named.name, node, named) for named in scope.star(node))
+    elif isinstance(node, exp.Alias):
+        yield Item(node.alias, node.this)
+    elif isinstance(node, exp.EQ) and isinstance(node.this, exp.Column) and _is_t_sql_alias(node, scope):
+        yield Item(node.this.name, node.expression)
+    elif isinstance(column := bare(node), exp.Column):
+        yield Item(_declared_name(column, scope), node)
+    else:
+        start, end = span_of(node)
+        yield Item(" ".join(scope.context.translation.script[start:end].split())[:_LONGEST_NAME], node)
+
+
+def _declared_name(column: exp.Column, scope: Scope) -> str:
+    sources = [source for source in scope.sources if column.table.lower() in ("", source.name.lower())]
+    return next((source.names[at] for source in sources for at in source.positions(column.name)), column.name)
+
+
+def _is_t_sql_alias(node: exp.EQ, scope: Scope) -> bool:
+    """`SELECT Total = SUM(Amount)` names a column in T-SQL, and compares everywhere else."""
+    name = node.this.name
+    if node.this.table or not any(s.positions(name) for s in (*scope.sources, *scope.context.outer_sources)):
+        return not node.this.table
+    if isinstance(node.expression, exp.Literal | exp.Boolean):
+        return False
+    raise error_at(
+        node, f"This could name a column or compare with {name}. Write AS for one, parentheses for the other."
+    )
+
+
+def _at_position(node: Node, items: Sequence[Item], clause: str) -> int | None:
+    if not isinstance(node, exp.Literal) or node.is_string:
+        return None
+    if not node.this.isdigit() or not 0 < int(node.this[:9]) <= len(items):
+        raise error_at(node, f"A position in {clause} is from 1 to {len(items)}.")
+    return int(node.this) - 1
+
+
+def _named_positions(node: Node, items: Sequence[Item]) -> list[int]:
+    is_name = (isinstance(node, exp.Column) and not node.table) or node.is_string
+    return [at for at, item in enumerate(items) if item.name.lower() == node.name.lower()] if is_name else []
+
+
+def _group_key(node: Node, items: Sequence[Item], binder: Binder) -> tuple[Hashable, Term]:
+    """A name is first a column's, and only then an alias."""
+    position = _at_position(node, items, "GROUP BY")
+    with pointing_at(node):
+        if position is None and not (isinstance(node, exp.Column) and binder.scope.find(node)):
+            position = next(iter(_named_positions(node, items)), None)
+        item, binder = (Item("", node), binder) if position is None else (items[position], replace(binder, aliases={}))
+        return item.shape(binder), item.lower(binder)
+
+
+def with_ending(query: Query, node: Node, items: Sequence[Item], binder: Binder) -> Query:
+    """With the node's ORDER BY, LIMIT and OFFSET."""
+    binder = replace(binder, clause="ORDER BY")
+    keys = [
+        sort_key(_order_key(key.this, query, items, binder), key)
+        for key in parts(node.args.get("order"), "expressions")
+    ]
+    limit, offset = (_row_count(node.args.get(name), binder) for name in ("limit", "offset"))
+    ending = f" ORDER BY {', '.join(keys)}" if keys else ""
+    if limit is None and offset is None:
+        return replace(query, ending=ending)
+    query = replace(query, ending=f"{ending} LIMIT {-1 if limit is None else limit} OFFSET {offset or 0}")
+    if limit is None:
+        return query
+    return replace(
+        query, rows=max(1, min(query.rows, limit)), is_unique=query.is_unique if limit > 1 else lambda _: True
+    )
+
+
+def _order_key(node: Node, query: Query, items: Sequence[Item], binder: Binder) -> str:
+    """A name is first an alias, and only then a column's."""
+    if isinstance(node, Call) and node.name in ("RANDOM", "RAND", "NEWID") and not node.expressions:
+        binder.translation.is_random = True
+        return "random()"
+    position = _at_position(node, items, "ORDER BY")
+    positions = _named_positions(node, items) if position is None else [position]
+    if len({query.terms[at].sql for at in positions}) > 1:
+        raise error_at(node, f"Several columns are named {node.name}. Qualify it, or give them different names.")
+    if node.is_string and not positions:
+        raise error_at(node, "A text in single quotes sorts nothing. A name needs double quotes.")
+    if not positions:
+        term, shape = binder(node), binder.shape(node)
+        positions = [
+            at for at, own in enumerate(query.terms) if own.sql == term.sql or items[at].shape(binder) == shape
+        ]
+        if not positions and query.distinct:
+            raise error_at(node, "With DISTINCT, ORDER BY can only use what the select list has.")
+        if not positions:
+            return term.ordered
+    chosen = query.terms[positions[0]]
+    return "NULL" if chosen.constant else chosen.with_sql(f"c{positions[0]}").ordered
+
+
+def _row_count(node: Node | None, binder: Binder) -> int | None:
+    if not node:
+        return None
+    count = binder(node.expression).whole
+    if count is None or count < 0:
+        raise error_at(node.expression, "A number of rows is a whole number that is not negative.")
+    return count

@@ -1,0 +1,91 @@
+"""The data sheet as typed columns. It does not load sqlglot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from functools import cached_property
+from itertools import count
+from typing import TypeAlias
+
+from sqlengine.values import dates
+from sqlengine.values.decimals import MAX_PACKED, pack, plain
+from sqlengine.values.region import EN_US
+from sqlengine.values.types import FieldType, Kind, Value
+
+Cell: TypeAlias = str | Decimal | int | bool | date | datetime | time | None
+
+NAME = "Sheet"
+_KINDS: list[tuple[Kind, set[type]]] = [
+    (Kind.BOOLEAN, {bool}),
+    (Kind.BIG_INTEGER, {int}),
+    (Kind.DECIMAL, {int, Decimal}),
+    (Kind.DATE, {date}),
+    (Kind.DATE_TIME, {date, datetime}),
+    (Kind.TIME, {time}),
+]
+
+
+@dataclass(frozen=True)
+class SheetColumn:
+    """Its values are as a row holds them, with None for an empty cell."""
+
+    type: FieldType
+    values: list[Value]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rows below the header row. They may be shorter or longer than it."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """A blank header becomes `Column3`, and a repeated one gets a number."""
+        names: dict[str, str] = {}
+        for position, header in enumerate(self.headers, 1):
+            stem = header.strip() or f"Column{position}"
+            variants = (stem if number == 1 else f"{stem} {number}" for number in count(1))
+            name = next(variant for variant in variants if variant.lower() not in names)
+            names[name.lower()] = name
+        return list(names.values())
+
+    @cached_property
+    def filled_rows(self) -> list[Sequence[Cell]]:
+        return [row for row in self.rows if any(cell is not None and cell != "" for cell in row)]
+
+    def column(self, position: int) -> SheetColumn:
+        """Its type is the narrowest that holds every cell, and otherwise Text."""
+        cells = [_simplest(row[position]) if position < len(row) else None for row in self.filled_rows]
+        found = {type(cell) for cell in cells if cell is not None}
+        kind = next((kind for kind, allowed in _KINDS if found and found <= allowed), Kind.TEXT)
+        return SheetColumn(FieldType(kind), [None if cell is None else _stored(cell, kind) for cell in cells])
+
+
+def _simplest(cell: Cell) -> Cell:
+    """A spreadsheet does not tell 5 from 5.0, or a date from its midnight."""
+    if isinstance(cell, datetime):
+        return cell.date() if cell.time() == time.min else cell
+    if isinstance(cell, Decimal | int) and not isinstance(cell, bool):
+        if isinstance(cell, Decimal) and not cell.is_finite():
+            return str(cell)
+        return int(cell) if -MAX_PACKED <= cell <= MAX_PACKED and cell == int(cell) else Decimal(cell)
+    return None if cell == "" else cell
+
+
+def _stored(cell: Value, kind: Kind) -> Value:
+    match kind:
+        case Kind.TEXT:
+            return plain(cell) if isinstance(cell, Decimal) else str(cell)
+        case Kind.DECIMAL:
+            return pack(cell)
+        case Kind.DATE:
+            return dates.from_date(cell)
+        case Kind.DATE_TIME:
+            moment = dates.from_datetime(cell if isinstance(cell, datetime) else datetime.combine(cell, time.min))
+            return moment if getattr(cell, "tzinfo", None) else EN_US.to_utc(moment)
+        case Kind.TIME:
+            return dates.from_time(cell)
+    return cell

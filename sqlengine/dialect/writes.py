@@ -1,0 +1,146 @@
+"""INSERT, UPDATE and DELETE: a query for the rows and their values, which then go through the writer one by one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from sqlengine.dialect.binder import Binder
+from sqlengine.dialect.conversion import convert
+from sqlengine.dialect.lexer import quote_name
+from sqlengine.dialect.nodes import Node, Write, error_at, parts, pointing_at
+from sqlengine.dialect.queries import lower_ctes, lower_query, lower_values, rows_of
+from sqlengine.dialect.query import Query
+from sqlengine.dialect.scope import Context, Scope
+from sqlengine.dialect.selects import clause, from_clause
+from sqlengine.dialect.sources import TableSource
+from sqlengine.dialect.terms import Term
+from sqlengine.errors import DataError, did_you_mean
+from sqlengine.schema.model import Field, Table
+from sqlengine.storage.database import Row
+from sqlengine.values.formatting import format_value
+from sqlengine.values.region import EN_US
+from sqlengine.writer import Writer
+
+_NO_NULL = "{} cannot be NULL, since no field is. Use COALESCE to give a blank."
+
+
+@dataclass(frozen=True)
+class Change:
+    """Each row of the query is a key, unless it is to be inserted, and then the values for `fields`."""
+
+    verb: str
+    table: Table
+    fields: Sequence[Field]
+    query: Query
+    triggers: bool
+    is_unlimited: bool = False  # an UPDATE or DELETE without WHERE
+
+    def apply(self, rows: Iterable[Row], writer: Writer) -> int:
+        size = 0 if self.verb == "INSERT" else len(self.table.primary_key)
+        count, previous = 0, None
+        for count, row in enumerate(rows, 1):
+            key, values = row[:size], row[size:]
+            try:
+                if size and key == previous:
+                    raise DataError("The join gives it several different values.")
+                self._write(key, values, writer)
+            except DataError as error:
+                raise DataError(f"{self._subject(key) if size else f'Row {count}'}: {error}") from error
+            previous = key
+        return count
+
+    def _write(self, key: Row, values: Row, writer: Writer) -> None:
+        if None in values:
+            raise DataError(_NO_NULL.format(quote_name(self.fields[values.index(None)].name)))
+        assignments = list(zip(self.fields, values, strict=True))
+        if self.verb == "INSERT":
+            writer.insert(self.table, assignments, triggers=self.triggers)
+        elif self.verb == "UPDATE":
+            writer.update(self.table, key, assignments, triggers=self.triggers)
+        else:
+            writer.delete(self.table, key, triggers=self.triggers)
+
+    def _subject(self, key: Row) -> str:
+        values = (
+            format_value(value, field.type, EN_US) for field, value in zip(self.table.primary_key, key, strict=True)
+        )
+        return f"{self.table.name} {', '.join(values)}".strip()
+
+
+def lower_write(node: Write, context: Context) -> Change:
+    prefix, context = lower_ctes(node, context)
+    change = _insert(node, context) if node.args["verb"] == "INSERT" else _update_or_delete(node, context)
+    query = change.query.wrapped(context.translation.alias()) if change.query.prefix and prefix else change.query
+    return replace(change, query=replace(query, prefix=prefix or query.prefix))
+
+
+def _insert(node: Write, context: Context) -> Change:
+    target = exp.Select(from_=exp.From(this=node.this.copy()))
+    source = _target(node, from_clause(target, replace(context, ctes={}), lower_query).scope)
+    fields = _fields(node, source) or [source.table.all_fields[slot] for slot in source.starred()]
+    rows = node.args["rows"]
+    if isinstance(rows, exp.Values):
+        binder = Binder(Scope(context), "VALUES")
+        query = lower_values([_assigned(list(map(binder, row)), row, fields) for row in rows_of(rows)], context)
+    else:
+        query = lower_query(rows, context).wrapped(context.translation.alias())
+        query = query.selecting(_assigned(query.terms, [rows] * len(query.terms), fields))
+    return Change("INSERT", source.table, fields, query, not node.args.get("without_triggers"))
+
+
+def _update_or_delete(node: Write, context: Context) -> Change:
+    rows, values = node.args["rows"], parts(node, "values")
+    tables = from_clause(rows, context, lower_query)
+    source, binder = _target(node, tables.scope), Binder(tables.scope, "SET")
+    fields, key = _fields(node, source), [source.field(field) for field in source.table.primary_key]
+    terms = [*key, *_assigned(list(map(binder, values)), values, fields)]
+    # A row that an outer join made up is no row of the table.
+    where = f"{clause('WHERE', rows, binder) or ' WHERE 1'} AND {key[0].sql} IS NOT NULL"
+    order = f" ORDER BY {', '.join(term.sql for term in key)}"
+    is_joined = len(tables.scope.sources) > 1
+    query = Query([""] * len(terms), terms, tables.sql + where, tables.scope.rows, distinct=is_joined, ending=order)
+    triggers = not node.args.get("without_triggers")
+    return Change(node.args["verb"], source.table, fields, query, triggers, not rows.args.get("where"))
+
+
+def _target(node: Write, scope: Scope) -> TableSource:
+    name = node.this.name.lower()
+    by_table = [each for each in scope.sources if isinstance(each, TableSource) and each.table.name.lower() == name]
+    source = scope.source(name) or (by_table[0] if len(by_table) == 1 else None)
+    if not isinstance(source, TableSource):
+        reason = "is not a table of the company" if source else "is in FROM several times"
+        raise error_at(node.this, f"{quote_name(node.this.name)} {reason}, so it cannot be changed.")
+    return source
+
+
+def _fields(node: Write, source: TableSource) -> list[Field]:
+    fields: list[Field] = []
+    table = source.table
+    for column in parts(node, "fields"):
+        name = quote_name(column.name)
+        if column.table.lower() not in ("", source.name.lower(), table.name.lower()):
+            raise error_at(column, f"Only fields of {quote_name(source.name)} can be set.")
+        if (field := table.find_field(column.name)) is None:
+            hint = did_you_mean(column.name, (quote_name(field.name) for field in table.stored))
+            raise error_at(column, f"{table.name} has no field {name}{hint}")
+        if not field.is_stored or field.is_system:
+            raise error_at(
+                column, f"{name} is a {'system field' if field.is_system else field.field_class}, so it cannot be set."
+            )
+        if field in fields:
+            raise error_at(column, f"{name} is set twice.")
+        fields.append(field)
+    return fields
+
+
+def _assigned(terms: Sequence[Term], nodes: Sequence[Node], fields: Sequence[Field]) -> list[Term]:
+    if len(terms) != len(fields):
+        raise error_at(nodes[0], f"There are {len(terms)} values for {len(fields)} fields.")
+    assigned = []
+    for term, node, field in zip(terms, nodes, fields, strict=True):
+        with pointing_at(node):
+            if term.is_null and term.sql == "NULL":
+                raise DataError(_NO_NULL.format(quote_name(field.name)))
+            assigned.append(convert(term, field.type))
+    return assigned
