@@ -48,6 +48,10 @@ class Adapter(ABC):
         self._shown.append(text)
         return text
 
+    def close(self) -> None:
+        """The server said [DONE]."""
+        self.closed = True
+
     def reply(self) -> Reply:
         text = well_formed("".join(self._shown)).strip()
         return Reply(text, tuple(self._calls()), self.usage, self.request.provider.author, self._state())

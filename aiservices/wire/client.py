@@ -5,7 +5,7 @@ import json
 import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 
 import httpcore  # noqa: F401  httpx would load it at the first request, on the window's thread
@@ -54,13 +54,21 @@ class Client:
         adapter = self._adapter(request)
         content = await asyncio.to_thread(lambda: json.dumps(adapter.body(), separators=(",", ":")).encode())
         headers = adapter.headers | {"Content-Type": "application/json", "Accept": "text/event-stream"}
-        async with self._open("POST", adapter.path, CALL_SECONDS, headers, content) as (response, deadline):
-            async for data in self._events(response):
+        parser = EventParser()
+
+        def take(chunk: bytes) -> bool:
+            for data in parser.feed(chunk):
                 deadline.reschedule(asyncio.get_running_loop().time() + CALL_SECONDS)
-                if text := self._read(adapter, data):
-                    on_text(text)
-                if adapter.closed:
-                    break
+                self._read(adapter, data, on_text)
+            return adapter.closed
+
+        async with self._open("POST", adapter.path, CALL_SECONDS, headers, content) as (response, deadline):
+            await self._receive(response, take)
+        for data in parser.close():
+            if data.rstrip().endswith((b"}", b"]")):  # else the connection ended in the middle of it
+                self._read(adapter, data, on_text)
+        if not adapter.closed and (stray := self._redacted(parser.stray.decode(errors="replace")).strip()):
+            raise refusal(self.provider, 200, stray, response.headers, otherwise=Failure.NOT_A_STREAM)
         return self._outcome(adapter)
 
     async def models(self) -> list[str]:
@@ -112,43 +120,42 @@ class Client:
         except httpx.RequestError as error:
             raise Failure.DROPPED.of(provider, self._redacted(str(error)), DROPPED_WAIT) from None
 
-    async def _chunks(self, response: httpx.Response) -> AsyncIterator[bytes]:
-        size = 0
-        async for chunk in response.aiter_bytes():
-            size += len(chunk)
-            if size > MAX_RESPONSE_BYTES:
-                raise Failure.GARBLED.of(self.provider, f"it is over {MAX_RESPONSE_BYTES // 1_000_000} MB")
-            yield chunk
+    async def _receive(self, response: httpx.Response, take: Callable[[bytes], bool | None]) -> None:
+        """Hands over the body piece by piece, until `take` has had enough."""
+        chunks, size = response.aiter_bytes(), 0
+        try:
+            async for chunk in chunks:
+                size += len(chunk)
+                if size > MAX_RESPONSE_BYTES:
+                    raise Failure.GARBLED.of(self.provider, f"it is over {MAX_RESPONSE_BYTES // 1_000_000} MB")
+                if take(chunk):
+                    return
+                await asyncio.sleep(0)  # data that is already buffered would otherwise hold up the window
+        finally:
+            # qasync does not finalise abandoned generators. Reading the closed response unwinds httpx's.
+            await response.aclose()
+            with suppress(httpx.HTTPError, httpx.StreamError):
+                async for _ in chunks:
+                    pass
 
     async def _text(self, response: httpx.Response) -> str:
-        return self._redacted(b"".join([chunk async for chunk in self._chunks(response)]).decode(errors="replace"))
+        await self._receive(response, (body := bytearray()).extend)
+        return self._redacted(body.decode(errors="replace"))
 
-    async def _events(self, response: httpx.Response) -> AsyncIterator[bytes]:
-        parser = EventParser()
-        async for chunk in self._chunks(response):
-            for data in parser.feed(chunk):
-                yield data
-            await asyncio.sleep(0)  # data that is already buffered would otherwise hold up the window
-        for data in parser.close():
-            if data.rstrip().endswith((b"}", b"]")):  # else the connection ended in the middle of it
-                yield data
-        if stray := self._redacted(parser.stray.decode(errors="replace")).strip():
-            raise refusal(self.provider, 200, stray, response.headers, otherwise=Failure.NOT_A_STREAM)
-
-    def _read(self, adapter: Adapter, data: bytes) -> str:
-        if data.strip() == b"[DONE]":
-            adapter.closed = True
-            if isinstance(adapter, Completions):  # some servers give no finish reason
-                adapter.finish = adapter.finish or "stop"
-            return ""
-        text = data.decode(errors="replace")
+    def _read(self, adapter: Adapter, data: bytes, on_text: Callable[[str], None]) -> None:
+        event = data.decode(errors="replace").strip()
+        if adapter.closed or event == "[DONE]":
+            adapter.close()
+            return
         try:
-            event = json.loads(text)
-            if is_error(event):
-                raise refusal(self.provider, 200, self._redacted(text), {})
-            return adapter.read(event)
+            fields = json.loads(event)
+            if is_error(fields):
+                raise refusal(self.provider, 200, self._redacted(event), {})
+            text = adapter.read(fields)
         except _MALFORMED:
-            raise Failure.GARBLED.of(self.provider, self._redacted(text)) from None
+            raise Failure.GARBLED.of(self.provider, self._redacted(event)) from None
+        if text:
+            on_text(text)
 
     def _outcome(self, adapter: Adapter) -> tuple[Reply, ProviderError | None]:
         if adapter.finish is None:

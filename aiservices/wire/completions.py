@@ -41,6 +41,10 @@ class Completions(Adapter):
             body | present(tools=tools, max_tokens=self.preset.max_output) | dict(self.preset.extras if tools else {})
         )
 
+    def close(self) -> None:
+        super().close()
+        self.finish = self.finish or "stop"  # some servers give no reason
+
     def _messages(self) -> Iterator[Json]:
         if self.request.instructions:
             yield {"role": "system", "content": self.request.instructions}

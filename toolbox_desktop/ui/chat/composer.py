@@ -49,7 +49,7 @@ class Composer(QFrame):
         self._busy = self._send_when_read = False
         self.box = _MessageBox(self)
         self.bubbles = FileBubbles()
-        self.attach_button = icon_button("attach", "Attach files", lambda: start(self._choose_files()))
+        self.attach_button = icon_button("new-file", "Attach files", lambda: start(self._choose_files()))
         self.stop_button = icon_button("debug-stop", "Stop (Esc)", self.stop_requested.emit)
         self.send_button = styled(icon_button("arrow-up", "Send (Enter)", self.submit), "primary")
         self.stop_button.defaultAction().setIcon(icon("debug-stop", "error"))
