@@ -54,10 +54,11 @@ _ROUTINE = (
     r"(?:(?:local|internal|protected)\s++)?+"
     rf"(?:procedure\b|trigger\s++(?!(?:{'|'.join(_KEYWORDS)})\b)(?:\w++|{QUOTED})\s*+(?:\(|::))"
 )
-_SECTION = r"\w++\s*+(?:\((?:[^{};]*+;){0,2}+[^{};]*+)?+\{"
-_AFTER_BODY = rf"(?:(?<=\bend;)|(?<=[^\w.]end)){GAP}(?:\[|var\b|protected\s++var\b|{_SECTION})|(?<=;){GAP}\["
-_CODE = rf"(?!{_ROUTINE})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{UNCLOSED}|\{{[^{{}}]*+\}}|[^\w}}]"
-_BODY = rf"begin\b(?:(?!{_AFTER_BODY}){GAP}(?:{_CODE}))*+"
+_ARGUMENT = rf"""(?:{STRING}|{QUOTED}|{_NOTE}|[^{{}};'"])*+"""
+_SECTION = rf"\w++{GAP}(?:\({_ARGUMENT}(?:;{_ARGUMENT}){{0,2}}+)?+\{{"
+_LAST_END = rf"end\b(?:{GAP};)?+(?={GAP}(?:\[|var\b|protected\s++var\b|{_SECTION}))"
+_CODE = rf"(?!{_ROUTINE}|{_LAST_END})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{UNCLOSED}|\{{[^{{}}]*+\}}|[^\w}}]"
+_BODY = rf"begin\b(?:(?!(?<=;){GAP}\[){GAP}(?:{_CODE}))*+(?:{GAP}{_LAST_END})?+"
 # A line that starts like a property continues a value only after a word or sign that leaves it open.
 _VALUE = (
     rf"""(?:{STRING}|{QUOTED}|{_NOTE}|(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\w++|[^;{{}}'"\n]|\n\s*+(?!\w++\s*+=))*+"""

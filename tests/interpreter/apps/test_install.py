@@ -207,7 +207,7 @@ def test_objects_are_listed_and_tagged(company, install):
         codeunit 1 Checks implements IRoute
         {
             Subtype = Test;
-            [EventSubscriber(ObjectType::Table, Database::Acme.Routes.Route, OnAfterValidateEvent, Driver, false, false)]
+            [EventSubscriber(ObjectType::Table, Database::Acme.Routes.Route, OnAfterValidateEvent, Driver, true, true)]
             procedure One() begin end;
             [EventSubscriber(ObjectType::Codeunit, 80, 'OnPost', '', false, false)]
             procedure Two() begin this is broken end;

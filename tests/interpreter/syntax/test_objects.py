@@ -24,13 +24,15 @@ table 50100 "Route Stop"
             trigger OnValidate()
             begin
                 Rec.Trigger := Step::Procedure; // end; }
-                Message('end; procedure }');
+                if A then begin end;
+                if (B) then Message('{ end; procedure }'); // {
             end;
         }
         field(2; Kind; Option) { OptionMembers = Begin,End; }
     }
     keys { key(Main; "No.", Kind) { Clustered = true; } }
 
+    trigger OnInsert() begin end /* for now */ ;
     var
         Shown: Label 'A', Locked = true;
     protected var
@@ -91,11 +93,11 @@ def test_a_table():
     assert (table.kind, table.id, table.name.text) == ("table", 50100, "Route Stop")
     assert fragments.label(table.properties["caption"].text) == "Stop; {or} halt"
     assert (number.id, number.name.text, number.argument.text) == (1, "No.", "Code[20]")
-    assert len(number.trigger("onvalidate").body().block.statements) == 2
+    assert len(number.trigger("onvalidate").body().block.statements) == 3
     assert fragments.names(kind.properties["optionmembers"].text) == ("Begin", "End")
     assert fragments.names(table.children("keys", "key")[0].argument.text) == ("No.", "Kind")
     assert [(each.name.text, each.protected) for each in table.variables] == [("Shown", False), ("Names", True)]
-    assert table.procedures[0].attribute("integrationevent")
+    assert table.procedures[1].attribute("integrationevent")
 
 
 def test_every_other_kind():
