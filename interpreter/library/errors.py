@@ -26,6 +26,7 @@ _CODES = {
     "already exists. Identification fields": "DB:RecordExists",
     "within the filter": "DB:NothingInsideFilter",
     "that cannot be found in the related table": "DB:PrimRecordNotFound",
+    " table is empty.": "DB:NoFilter",
     "must have a value in": "TestField",
     "must be equal to": "TestField",
 }
@@ -96,7 +97,7 @@ def create(message: str | None = None, collectible: bool = False, record: Any = 
     "ErrorInfo.AddNavigationAction(Caption?: Text, Description?: Text)",
 )
 def add_action(info: ErrorInfo, caption: str = "", *_: object) -> None:
-    """Names a way out of the error. ToolBox mentions it in the console when the error is raised, and offers no button."""
+    """Names a way out of the error. ToolBox mentions it in the console, and offers no button."""
     info.actions += (caption,)
 
 

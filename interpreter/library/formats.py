@@ -62,13 +62,17 @@ def text_of(session: Session, held: Variant) -> str:
     return format_value(*_printable(session, held), session.region)
 
 
+def standing_for(session: Session, held: Variant) -> Variant:
+    """What is printed in a value's place: for a FieldRef, say, the value of its field."""
+    shower = _showers.get(held.type.name)
+    if shower is None:
+        return held
+    shown = shower(session, held.value)
+    return shown if shown.type.name == held.type.name else standing_for(session, shown)
+
+
 def _printable(session: Session, held: Variant) -> tuple[Value, FieldType]:
-    type, value = held
-    if shower := _showers.get(type.name):
-        shown = shower(session, value)
-        if shown.type.name != type.name:
-            return _printable(session, shown)
-        value = shown.value
+    type, value = standing_for(session, held)
     if type.field_type is None:
         raise DataError(f"A value of type {type} cannot be converted to text.")
     if type.name == "Decimal" and abs(value) > MAX_STORED:

@@ -1,4 +1,7 @@
-"""Declares built-ins that only read, or read and set, an attribute of their receiver."""
+"""Short ways to declare the built-ins that need no function of their own."""
+
+from collections.abc import Callable
+from operator import attrgetter
 
 from interpreter.library.registry import builtin
 from sqlengine.values.types import Value
@@ -6,7 +9,7 @@ from sqlengine.values.types import Value
 
 def readable(signature: str, attribute: str, description: str) -> None:
     def read(receiver: object) -> Value:
-        return getattr(receiver, attribute)
+        return attrgetter(attribute)(receiver)
 
     read.__doc__ = description
     builtin(signature)(read)
@@ -30,3 +33,13 @@ def constant(signature: str, value: Value, description: str) -> None:
 
     answer.__doc__ = description
     builtin(signature)(answer)
+
+
+def stateless(signature: str, function: Callable[..., Value], description: str) -> None:
+    """For a method that has no use for its receiver."""
+
+    def call(_: object, *arguments: Value) -> Value:
+        return function(*arguments)
+
+    call.__doc__ = description
+    builtin(signature)(call)

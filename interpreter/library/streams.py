@@ -39,8 +39,8 @@ def encoded(text: str, codec: str) -> bytes:
     return joined(text).encode(codec, "replace")
 
 
-def _codec(encoding: int) -> str:
-    check_range("CreateStream", "Encoding", encoding, MS_DOS, WINDOWS)
+def codec_of(encoding: int) -> str:
+    check_range("stream", "Encoding", encoding, MS_DOS, WINDOWS)
     return CODECS[encoding]
 
 
@@ -65,7 +65,7 @@ class InStream:
     def __init__(self, blob: Ref | None = None, encoding: int = MS_DOS) -> None:
         self._blob = blob
         self._content: bytes = blob.value if blob else b""
-        self.codec = _codec(encoding)
+        self.codec = codec_of(encoding)
         self.offset = 0
 
     @classmethod
@@ -123,7 +123,7 @@ class InStream:
 
 def writer_of(blob: Ref, encoding: int) -> OutStream:
     # The Blob holds the very bytearray that the stream adds to, so a write copies nothing.
-    stream = OutStream(bytearray(), _codec(encoding))
+    stream = OutStream(bytearray(), codec_of(encoding))
     blob.value = stream.content
     return stream
 

@@ -1,29 +1,47 @@
 """Microsoft's documented methods that ToolBox does not run, by the reason. The checker refuses them by name."""
 
+
+def _of(owner: str, names: str) -> list[str]:
+    return [f"{owner}.{name}" if owner else name for name in names.split()]
+
+
+_TYPE_HELPER = 'Codeunit "Type Helper"'
+
 MISSING = {
-    "it needs the file system, which AL cannot reach": """
-        ApplicationPath TemporaryPath Blob.Export Blob.Import ExportObjects ImportObjects ExportData ImportData
-        DataFileInformation
-    """,
-    "it needs .NET": "CanLoadType GetDotNetType GetLastErrorObject IsNull",
-    "it needs a Business Central client": "CaptionClassTranslate GetDocumentUrl GetUrl ImportStreamWithUrlAccess",
-    "it needs a Business Central server's keys and credentials": """
-        CreateEncryptionKey DeleteEncryptionKey ExportEncryptionKey ImportEncryptionKey Encrypt Decrypt
-        ChangeUserPassword SetUserPassword SID SetDocumentServiceToken CheckLicenseFile SerialNumber
-        HttpClient.AddCertificate HttpClient.UseWindowsAuthentication HttpClient.UseDefaultNetworkWindowsAuthentication
-    """,
-    "it needs a Business Central server": """
-        StartSession StopSession CopyCompany AlterKey ApplicationIdentifier EnableVerboseTelemetry LogAuditMessage
-        LogSecurityAudit CodeCoverageInclude CodeCoverageLoad CodeCoverageLog CodeCoverageRefresh
-        GetDefaultTableConnection SetDefaultTableConnection HasTableConnection RegisterTableConnection
-        UnregisterTableConnection SessionInformation.AITokensUsed SessionInformation.SqlRowsRead
-        SessionInformation.SqlStatementsExecuted CompanyProperty.ID
-    """,
-    "it needs an app package published on a Business Central server": """
-        NavApp.GetResource NavApp.GetResourceAsJson NavApp.GetResourceAsText NavApp.ListResources NavApp.LoadPackageData
-        NavApp.DeleteArchiveData NavApp.GetArchiveRecordRef NavApp.GetArchiveVersion NavApp.RestoreArchiveData
-        ModuleInfo.Dependencies ModuleInfo.PackageId
-    """,
+    "it needs the file system, which AL cannot reach": [
+        *_of("", "ApplicationPath TemporaryPath ExportObjects ImportObjects ExportData ImportData DataFileInformation"),
+        *_of("Blob", "Export Import"),
+    ],
+    "it needs .NET": _of("", "CanLoadType GetDotNetType GetLastErrorObject IsNull"),
+    "it needs a Business Central client": [
+        *_of("", "CaptionClassTranslate GetDocumentUrl GetUrl ImportStreamWithUrlAccess"),
+        *_of(_TYPE_HELPER, "GetAmountFormat GetAmountFormatDecimalPlaces GetAmountFormatWithUserLocale"),
+        *_of(_TYPE_HELPER, "GetAmountFormatLCYWithUserLocale"),
+    ],
+    "it needs a Business Central server's keys and credentials": [
+        *_of("", "CreateEncryptionKey DeleteEncryptionKey ExportEncryptionKey ImportEncryptionKey Encrypt Decrypt"),
+        *_of("", "ChangeUserPassword SetUserPassword SID SetDocumentServiceToken CheckLicenseFile SerialNumber"),
+        *_of("HttpClient", "AddCertificate UseWindowsAuthentication UseDefaultNetworkWindowsAuthentication"),
+    ],
+    "it needs a Business Central server": [
+        *_of("", "StartSession StopSession CopyCompany AlterKey ApplicationIdentifier"),
+        *_of("", "EnableVerboseTelemetry LogAuditMessage LogSecurityAudit"),
+        *_of("", "CodeCoverageInclude CodeCoverageLoad CodeCoverageLog CodeCoverageRefresh"),
+        *_of("", "GetDefaultTableConnection SetDefaultTableConnection HasTableConnection"),
+        *_of("", "RegisterTableConnection UnregisterTableConnection"),
+        *_of("CompanyProperty", "ID"),
+        *_of("SessionInformation", "AITokensUsed SqlRowsRead SqlStatementsExecuted"),
+    ],
+    "it needs an app package published on a Business Central server": [
+        *_of("NavApp", "GetResource GetResourceAsJson GetResourceAsText ListResources LoadPackageData"),
+        *_of("NavApp", "DeleteArchiveData GetArchiveRecordRef GetArchiveVersion RestoreArchiveData"),
+        *_of("ModuleInfo", "Dependencies PackageId"),
+    ],
+    "it needs a Business Central server's list of Windows time zones": [
+        *_of(_TYPE_HELPER, "GetTimezoneOffset ConvertDateTimeFromUTCToTimeZone"),
+        *_of(_TYPE_HELPER, "ConvertDateTimeFromInputTimeZoneToClientTimezone"),
+    ],
+    "it needs the Base Application's table Field Buffer": _of(_TYPE_HELPER, "TransferFieldsWithValidate"),
 }
 
-REASONS = {name.lower(): reason for reason, names in MISSING.items() for name in names.split()}
+REASONS = {title.lower(): reason for reason, titles in MISSING.items() for title in titles}

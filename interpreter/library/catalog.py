@@ -1,0 +1,89 @@
+"""The built-ins as people look them up: all overloads of a name together, and a search over them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from interpreter.library.registry import Builtin, all_builtins
+from interpreter.library.unsupported import MISSING
+
+_TOOLBOX_ONLY = re.compile("Excel[A-Za-z]+|Dump")
+_FILLER = frozenset({"a", "an", "and", "as", "by", "for", "from", "how", "in", "is", "of", "the", "to", "with"})
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    owner: str  # empty for a function
+    name: str
+    overloads: tuple[Builtin, ...] = ()
+    missing_because: str = ""  # why ToolBox does not run it
+
+    @property
+    def title(self) -> str:
+        return f"{self.owner}.{self.name}" if self.owner else self.name
+
+    @property
+    def signatures(self) -> list[str]:
+        """Without the owner."""
+        return [each.signature[each.signature.index(f"{each.name}(") :] for each in self.overloads]
+
+    @property
+    def description(self) -> str:
+        if self.missing_because:
+            return f"Not supported: {self.missing_because}."
+        texts = list(dict.fromkeys(each.description for each in self.overloads))
+        distinct = [text for text in texts if not any(text != other and other.startswith(text) for other in texts)]
+        return " ".join(distinct) + (" ToolBox only." if is_toolbox_only(self.overloads[0]) else "")
+
+    @property
+    def example(self) -> tuple[str, str] | None:
+        examples = (each.example for each in self.overloads if each.example)
+        return next((example for example in examples if self.name in example[0]), None)
+
+    def __str__(self) -> str:
+        owner = self.title.removesuffix(self.name)
+        lines = [*([owner + signature for signature in self.signatures] or [self.title]), f"  {self.description}"]
+        if self.example:
+            lines.append("  Example: {} gives {}".format(*self.example))
+        return "\n".join(lines)
+
+
+def is_toolbox_only(builtin: Builtin) -> bool:
+    """Whether code that calls it would not compile in Business Central."""
+    return not builtin.owner and bool(_TOOLBOX_ONLY.fullmatch(builtin.name))
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    """Supported or not, by owner and then name."""
+    overloads: defaultdict[tuple[str, str], list[Builtin]] = defaultdict(list)
+    for each in all_builtins():
+        overloads[each.owner, each.name].append(each)
+    supported = (Entry(owner, name, tuple(found)) for (owner, name), found in overloads.items())
+    return tuple(sorted((*supported, *_missing()), key=lambda entry: (entry.owner.lower(), entry.name.lower())))
+
+
+def _missing() -> Iterator[Entry]:
+    for reason, titles in MISSING.items():
+        for owner, _, name in (title.rpartition(".") for title in titles):
+            yield Entry(owner, name, missing_because=reason)
+
+
+def search(query: str, limit: int = 12) -> list[Entry]:
+    """The best matches for names, near names or plain words, such as `CalcDate`, `json array` or `end of month`."""
+    words = [word for word in re.findall(r"\w+", query[:200].lower()) if word not in _FILLER]
+    scored = [(sum(_score(word, entry) for word in words), entry) for entry in entries()]
+    best = sorted((pair for pair in scored if pair[0]), key=lambda pair: (-pair[0], len(pair[1].title)))
+    return [entry for _, entry in best[:limit]]
+
+
+def _score(word: str, entry: Entry) -> int:
+    from rapidfuzz import fuzz
+
+    name, owner = entry.name.lower(), entry.owner.lower()
+    in_name = 10 if word == name else 5 if word in name or fuzz.ratio(word, name) >= 80 else 0
+    in_owner = 6 if word == owner else 4 if word in owner else 0
+    in_text = 2 if re.search(rf"\b{word.removesuffix('s') or word}", entry.description.lower()) else 0
+    return max(in_name, in_owner, in_text)

@@ -1,0 +1,1 @@
+"""HttpClient and its types."""

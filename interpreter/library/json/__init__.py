@@ -1,0 +1,1 @@
+"""JsonToken, JsonObject, JsonArray and JsonValue."""

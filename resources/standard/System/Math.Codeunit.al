@@ -1,0 +1,4 @@
+// Its procedures are built in: see the AL reference.
+codeunit 710 Math
+{
+}
