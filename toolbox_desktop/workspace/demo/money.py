@@ -2,7 +2,7 @@
 
 from sqlengine.values.decimals import UNIT
 
-CENT = UNIT // 100
+CENT: int = UNIT // 100
 
 
 def part(amount: int, numerator: int, denominator: int) -> int:
