@@ -11,6 +11,7 @@ from aiservices.store import Store
 from sqlengine.editing import Completions, Problem
 from sqlengine.errors import EngineError
 from sqlengine.storage.settings import Settings
+from sqlengine.values.region import EN_US, Region
 from toolbox_desktop.workspace.drafts import Drafts
 from toolbox_desktop.workspace.events import Watcher
 from toolbox_desktop.workspace.home import DEMO, Home
@@ -55,6 +56,10 @@ class Workspace:
     @cached_property
     def ai(self) -> AiServices:
         return AiServices(self.store)
+
+    @property
+    def region(self) -> Region:
+        return self.info.region if self.info else EN_US
 
     async def open(self) -> CompanyInfo:
         """Opens the company, or reads its settings again. The first use of Demo creates it."""

@@ -29,6 +29,12 @@ def hover_program(context: Context, source: str, offset: int) -> str | None:
         return assist.hover(source, offset, context.company.catalog)
 
 
+def search_functions(_: Context, query: str) -> str:
+    from interpreter.library.catalog import search
+
+    return "\n\n".join(map(str, search(query))) or f"No function matches {query!r}."
+
+
 def run_program(context: Context, source: str, name: str = "", *, rehearse: bool = False) -> Outcome:
     """`name` is what the change history calls it."""
     from interpreter import running as al

@@ -7,7 +7,7 @@ from sqlengine.dialect.lexer import quote_name
 from sqlengine.dialect.script import split, writes
 from sqlengine.errors import DataError
 from sqlengine.schema.model import Field, FieldClass, Table
-from sqlengine.values.parsing import parse_value
+from sqlengine.values.parsing import parse_cell
 from sqlengine.values.types import Kind, Value
 from sqlengine.writer import Assignments
 from toolbox_desktop.workspace.context import Context
@@ -88,4 +88,4 @@ def _typed(context: Context, field: Field, text: str) -> Value:
         raise DataError(f"{field.label} is calculated, so it cannot be edited.")
     if not text.strip():
         return field.type.default
-    return parse_value(text, field.type, context.company.region, work_date=context.company.work_date)
+    return parse_cell(text, field.type, context.company.region, work_date=context.company.work_date)
