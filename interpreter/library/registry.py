@@ -26,7 +26,7 @@ overloads: the closest fit wins, then the first declared. `X.Name := Value` call
 The result may be `T`, `K`, `V`, `Self` or `FieldValue` too; for `Any` or `Variant`, return a Variant.
 
 **Leading Python parameters** with these names are supplied by the compiler: `session`; `used`, whether the caller uses
-the result (see `errors.refuse`); and `receiver_type`, the static Type of the receiver.
+the result (see `errors.refuse`); `receiver_type`, the static Type of the receiver; and `instance`, that of the caller.
 
 **`inline`** is a Python expression that the compiler puts in place of the call, for the few built-ins where a call
 costs more than the work. It sees the function's parameters and its module's names, the function itself among them:
@@ -54,7 +54,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _SIGNATURE = re.compile(r'(?:(static|var) )?(?:(\w+(?: "[^"]+")?)\.)?(\w+)\((.*)\)(?:: (.+))?')
 _PARAMETER = re.compile(r'(var )?(\w+)(\?|\.\.\.)?: ((?:\[.*?\]+|"[^"]*"|[^,])+)')
 _TYPE = re.compile(r'(\w+)(?:\[(\d+)\]| of \[(.+)\]| "?([^"]+)"?)?')
-_SUPPLIED = ("session", "used", "receiver_type")
+_SUPPLIED = ("session", "used", "receiver_type", "instance")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """What the runtime asks of compiled objects."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from interpreter.runtime.values import Place, Variant
@@ -17,6 +17,11 @@ class Instance(Protocol):
 
     def run(self, trigger: str, item: str = "") -> None:
         """Runs a trigger of the object or of one of its data items, if it has that trigger."""
+
+    def run_with(self, record: Any) -> None:
+        """Runs the OnRun of a codeunit, with this Record, if any, as its Rec."""
+
+    def variables(self) -> Iterable[Place]: ...
 
     def variable(self, name: str) -> Place | None:
         """A global variable, or the Record of a report's data item."""
@@ -39,6 +44,11 @@ class Objects(Protocol):
 
     def instantiate(self, info: ObjectInfo, owner: object = None) -> Instance:
         """`owner` is the value of CurrQuery or CurrReport, and has the instance as its attribute `instance`."""
+
+    def subscribe(self, instance: Any, bound: bool) -> bool:
+        """Binds or unbinds a codeunit with manual subscribers, and tells whether that changed anything."""
+
+    def as_interface(self, held: Variant, interface: str) -> Instance: ...
 
     def new(self, type: Type) -> Value:
         """What a new variable of this type holds."""

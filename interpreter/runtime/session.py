@@ -2,6 +2,7 @@
 
 import decimal
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar, cast
@@ -11,6 +12,7 @@ from interpreter.runtime.host import Host
 from interpreter.runtime.objects import Objects
 from sqlengine.errors import DataError, EngineError
 from sqlengine.storage.company import Company
+from sqlengine.values.types import Value
 
 T = TypeVar("T")
 
@@ -18,7 +20,7 @@ T = TypeVar("T")
 CATCHABLE = (DataError, decimal.Overflow, RecursionError)
 OVERFLOW = "Arithmetic operation resulted in an overflow."
 _RECURSION = "There is insufficient memory to execute this function. This can be caused by recursive function calls."
-_PYTHON_FRAMES = 4000
+_PYTHON_FRAMES = 5000
 
 # 18 digits; with this Emin, smaller numbers are rounded to 18 places.
 _ARITHMETIC = decimal.Context(prec=18, rounding=decimal.ROUND_HALF_UP, Emin=-1, Emax=28)
@@ -36,6 +38,7 @@ class Session:
         self.last_error: DataError | None = None
         self.collected_errors: list[ALError] | None = None  # a list while an ErrorBehavior::Collect procedure runs
         self.commit_behavior = ""  # "ignore" or "error" while a procedure with that CommitBehavior runs
+        self.data_context: Value = None  # the Record last given to SetContext
         self._states: dict[object, object] = {}
         self.objects = link(self)
 
@@ -53,6 +56,7 @@ class Session:
 
     def note_error(self, error: Exception) -> None:
         """Remembers an error that AL has caught."""
+        traceback.clear_frames(error.__traceback__)  # so that the variables of the calls that it ended do end
         self.last_error = (
             error if isinstance(error, DataError) else DataError(_message(error)).with_traceback(error.__traceback__)
         )
@@ -60,7 +64,7 @@ class Session:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Goes around every entry into AL: decimal operators round as AL's do, and a failure in AL is a RunError."""
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        allow_deep_recursion()
         try:
             with decimal.localcontext(_ARITHMETIC):
                 yield
@@ -68,6 +72,11 @@ class Session:
             raise
         except (EngineError, MemoryError, *CATCHABLE) as error:
             raise RunError(_message(error), stack_of(error)) from None
+
+
+def allow_deep_recursion() -> None:
+    """For AL's own recursion, and for checking the deepest tree that the parser accepts."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
 
 
 def _message(error: BaseException) -> str:

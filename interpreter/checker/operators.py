@@ -1,0 +1,119 @@
+"""The types of operators, given their checked operands."""
+
+from decimal import Decimal
+
+from interpreter import types
+from interpreter.checker import typed
+from interpreter.checker.conversions import coerced, is_letter
+from interpreter.checker.types import Mistake
+from interpreter.syntax.source import Span
+from interpreter.types import Type
+
+_NUMBERS = types.NUMBERS | {"Enum"}
+_LOGIC = ("and", "or", "xor")
+_COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
+_ORDERED = {"Boolean", "Date", "Time", "DateTime", "Guid", "Version"}
+_EQUATABLE = {"DateFormula", "RecordId", "Media", "MediaSet", "TableFilter"}
+_DIFFERENCES = {"Date": types.INTEGER, "Time": types.INTEGER, "DateTime": types.DURATION}
+_STEPS = {"Date": types.INTEGER, "Time": types.BIG_INTEGER, "DateTime": types.BIG_INTEGER}
+
+
+def unary(span: Span, operator: str, operand: typed.Expression) -> typed.Expression:
+    if operator == "not":
+        if operand.type.name not in ("Boolean", "Variant"):
+            hint = " Put a comparison in parentheses: not (A = B)."
+            raise Mistake(span, f"The operator not cannot be applied to {operand.type}.{hint}")
+        return typed.Not(types.BOOLEAN, coerced(operand, types.BOOLEAN))
+    if operand.type.name not in _NUMBERS:
+        raise Mistake(span, f"The operator {operator} cannot be applied to {operand.type}.")
+    result = binary(span, operator, typed.Constant(types.INTEGER, 0), operand)
+    return coerced(result, types.DURATION) if operand.type.name == "Duration" else result
+
+
+def binary(span: Span, operator: str, left: typed.Expression, right: typed.Expression) -> typed.Expression:
+    if operator in _COMPARISONS:
+        return comparison(span, operator, left, right)
+    left, right = _unwrapped(left, right), _unwrapped(right, left)
+    if operator not in _LOGIC:
+        result = _arithmetic(operator, left, right) or _joined(operator, left, right) or _moved(operator, left, right)
+    elif left.type.name == right.type.name == "Boolean":
+        result = typed.Logic(types.BOOLEAN, operator, left, right)
+    else:
+        raise _misapplied(span, operator, left, right, f" Put comparisons in parentheses: (A = B) {operator} (C > D).")
+    if result is None:
+        is_joining = operator == "+" and {left.type.name, right.type.name} & types.TEXTS
+        raise _misapplied(span, operator, left, right, " Use Format to make a text of a value." if is_joining else "")
+    return result
+
+
+def comparison(span: Span, operator: str, left: typed.Expression, right: typed.Expression) -> typed.Comparison:
+    left, right = _comparable(left, right), _comparable(right, left)
+    names = {left.type.name, right.type.name}
+    alike = len(names) == 1 and names <= (_ORDERED | _EQUATABLE if operator in ("=", "<>") else _ORDERED)
+    if not (alike or names <= _NUMBERS or names <= types.TEXTS):
+        raise _misapplied(span, operator, left, right)
+    return typed.Comparison(types.BOOLEAN, operator, left, right)
+
+
+def _comparable(value: typed.Expression, other: typed.Expression) -> typed.Expression:
+    value = _unwrapped(value, other)
+    if is_letter(value) and other.type.name in _NUMBERS & {"Char", "Byte"}:
+        return coerced(value, types.CHAR)
+    if value.type.name == "Char" and other.type.name in types.TEXTS and not is_letter(other):
+        return coerced(value, types.TEXT)
+    if value.type.name in types.TEXTS and other.type.name == "Guid":
+        return coerced(value, types.GUID)
+    return _beside_decimal(value) if other.type.name == "Decimal" else value
+
+
+def _unwrapped(value: typed.Expression, other: typed.Expression) -> typed.Expression:
+    """A Variant takes the type of the other operand."""
+    if value.type.name != "Variant" or other.type.name == "Variant":
+        return value
+    return coerced(value, types.TEXT if other.type.name in types.TEXTS else other.type)
+
+
+def _beside_decimal(value: typed.Expression) -> typed.Expression:
+    """Python mixes an int with a Decimal by itself, but a constant is better converted once."""
+    is_number = isinstance(value, typed.Constant) and value.type.name in _NUMBERS
+    return typed.Constant(types.DECIMAL, Decimal(value.value)) if is_number else value  # type: ignore[attr-defined]
+
+
+def _arithmetic(operator: str, left: typed.Expression, right: typed.Expression) -> typed.Expression | None:
+    if operator != "+":
+        left, right = (coerced(each, types.CHAR) if is_letter(each) else each for each in (left, right))
+    names = {left.type.name, right.type.name}
+    if not names <= _NUMBERS:
+        return None
+    if "Decimal" in names or operator == "/":
+        left, right = _beside_decimal(left), _beside_decimal(right)
+        if "Decimal" not in (left.type.name, right.type.name):
+            left = coerced(left, types.DECIMAL)
+        return typed.Arithmetic(types.DECIMAL, operator, left, right)
+    wide = names & {"BigInteger", "Duration"}
+    return typed.Arithmetic(types.BIG_INTEGER if wide else types.INTEGER, operator, left, right)
+
+
+def _joined(operator: str, left: typed.Expression, right: typed.Expression) -> typed.Expression | None:
+    names = {left.type.name, right.type.name}
+    if operator != "+" or not names & types.TEXTS or not names <= types.TEXTS | {"Char", "Guid"}:
+        return None
+    left, right = (each if each.type.name in types.TEXTS else coerced(each, types.TEXT) for each in (left, right))
+    return typed.Arithmetic(types.CODE if names == {"Code"} else types.TEXT, "+", left, right)
+
+
+def _moved(operator: str, left: typed.Expression, right: typed.Expression) -> typed.Expression | None:
+    """Arithmetic on a Date, a Time or a DateTime."""
+    if operator == "+" and right.type.name in _STEPS:
+        left, right = right, left
+    name = left.type.name
+    if name not in _STEPS or operator not in ("+", "-"):
+        return None
+    if right.type.name in _NUMBERS:
+        return typed.Arithmetic(Type(name), operator, left, coerced(right, _STEPS[name]))
+    is_difference = operator == "-" and right.type.name == name
+    return typed.Arithmetic(_DIFFERENCES[name], "-", left, right) if is_difference else None
+
+
+def _misapplied(span: Span, operator: str, left: typed.Expression, right: typed.Expression, hint: str = "") -> Mistake:
+    return Mistake(span, f"The operator {operator} cannot be applied to {left.type} and {right.type}.{hint}")

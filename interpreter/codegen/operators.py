@@ -1,0 +1,118 @@
+"""Operators and conversions on operands that are generated already. The usual case is inline; the rest is a call."""
+
+import ast
+from decimal import Decimal
+
+from interpreter import types
+from interpreter.checker import typed
+from interpreter.codegen import bounds
+from interpreter.codegen.bounds import Bounds, Ranges
+from interpreter.codegen.emitter import Emitter
+from interpreter.codegen.templates import load
+from interpreter.runtime import conversions, operators
+from interpreter.runtime.values import Variant
+from interpreter.types import Type
+from sqlengine.values.collation import text_key
+from sqlengine.values.types import to_code, to_text
+
+_COMPARISONS = {"=": "==", "<>": "!="}
+_MOVES = {"Date": operators.move_date, "Time": operators.move_time, "DateTime": operators.move_moment}
+_DISTANCES = {"Date": operators.days_between, "Time": operators.time_between, "DateTime": operators.duration_between}
+_WHOLE_DIVISIONS = {"div": ("//", operators.whole_div), "mod": ("%", operators.whole_mod)}
+_DECIMAL_DIVISIONS = {"div": operators.decimal_div, "mod": operators.decimal_mod}
+_SIMPLE = {*types.RANGES, *types.TEXTS, "Decimal", "Guid", "Media", "MediaSet", "TableFilter"}
+_QUICK = 2**30 - 1  # CPython compares numbers up to this fastest, so larger Integers are left to the call
+
+
+class Operators:
+    def __init__(self, emitter: Emitter, ranges: Ranges) -> None:
+        self._emit = emitter
+        self._ranges = ranges
+
+    def arithmetic(self, node: typed.Arithmetic, a: ast.expr, b: ast.expr) -> ast.expr:
+        emit, sign, name = self._emit, node.operator, node.left.type.name
+        if name in _MOVES and node.right.type.name == name:
+            return emit.call(_DISTANCES[name], a, b)
+        if name in _MOVES:
+            return emit.fill(f"move(a, {sign}b)", move=_MOVES[name], a=a, b=b)
+        if node.type.name in types.RANGES:
+            result = self._divided(node, a, b) if sign in _WHOLE_DIVISIONS else emit.fill(f"a {sign} b", a=a, b=b)
+            limits = bounds.of_type(node.type)
+            return self._checked(result, self._ranges.unchecked(node), limits, operators.within, *limits)
+        if sign in _DECIMAL_DIVISIONS:
+            return emit.call(_DECIMAL_DIVISIONS[sign], a, b)
+        if sign == "/" and not (isinstance(node.right, typed.Constant) and node.right.value):
+            return emit.fill("a / (b or fail())", a=a, b=b, fail=operators.zero_divisor)
+        return emit.fill(f"a {sign} b", a=a, b=b)
+
+    def comparison(self, node: typed.Comparison, a: ast.expr, b: ast.expr) -> ast.expr:
+        sign = _COMPARISONS.get(node.operator, node.operator)
+        if node.operator in _COMPARISONS or node.left.type.name not in types.TEXTS:
+            return self._emit.fill(f"a {sign} b", a=a, b=b)
+        if node.left.type.name == node.right.type.name == "Code":
+            return self._emit.fill(f"compare(a, b) {sign} 0", compare=operators.compare_codes, a=a, b=b)
+        return self._emit.fill(f"key(a) {sign} key(b)", key=text_key, a=a, b=b)
+
+    def conversion(self, node: typed.Convert, value: ast.expr) -> ast.expr:
+        emit, source, target = self._emit, node.value.type, node.type
+        if target.name == "Variant":
+            return self.boxed(source, emit.fill("v.clone()", v=value) if source.name == "Record" else value)
+        if source.name == "Variant":
+            return emit.call(conversions.convert, load("session"), value, target)
+        if target.name == "Interface" and source.name == "Enum":
+            return emit.fill("linker.as_interface(v, name)", v=self.boxed(source, value), name=target.subtype)
+        if not {source.name, target.name} <= _SIMPLE:
+            return value
+        if source.name in types.TEXTS and target.name in types.TEXTS:
+            return self.text(value, source, target)
+        if source.name in types.RANGES and target.name in types.RANGES:
+            known = self._ranges.of(node.value)
+            return self._checked(value, known, bounds.of_type(target), conversions.narrowed, source, target)
+        if target.name == "Decimal":
+            return emit.call(Decimal, value)
+        if (source.name, target) == ("Char", types.TEXT):
+            return emit.call(chr, value)
+        return emit.call(conversions.convert_simple, value, source, target)
+
+    def boxed(self, type: Type, value: ast.expr) -> ast.expr:
+        if isinstance(value, ast.Constant):
+            return self._emit.constant(Variant(type, value.value))
+        return self._emit.fill("new(kind, (type, v))", new=tuple.__new__, kind=Variant, type=type, v=value)
+
+    def position(self, index: typed.Expression, value: ast.expr, length: int | ast.expr) -> ast.expr:
+        """An array's index, checked and counted from 0."""
+        known = self._ranges.of(index)
+        tests = ["i > 0"] * (known.least < 1) + ["i <= n"] * (not isinstance(length, int) or known.most > length)
+        if not tests:
+            return self._emit.fill("i - 1", i=value)
+        return self._emit.fill(
+            f"i - 1 if {' and '.join(tests)} else fail(i, n)", i=value, n=length, fail=operators.bad_index
+        )
+
+    def _divided(self, node: typed.Arithmetic, a: ast.expr, b: ast.expr) -> ast.expr:
+        """Python's operators agree with AL's as long as nothing is negative."""
+        sign, slow = _WHOLE_DIVISIONS[node.operator]
+        tests = ["a >= 0"] * (self._ranges.of(node.left).least < 0) + ["b > 0"] * (
+            self._ranges.of(node.right).least < 1
+        )
+        if not tests:
+            return self._emit.fill(f"a {sign} b", a=a, b=b)
+        return self._emit.fill(f"a {sign} b if {' and '.join(tests)} else slow(a, b)", a=a, b=b, slow=slow)
+
+    def _checked(self, value: ast.expr, known: Bounds, limits: Bounds, slow: object, x: object, y: object) -> ast.expr:
+        """The value if it is plainly within the limits, and otherwise `slow(value, x, y)`."""
+        tests = ["v <= most"] * (known.most > limits.most) + ["v >= least"] * (known.least < limits.least)
+        if not tests:
+            return value
+        quick = limits.clipped(Bounds(-_QUICK, _QUICK)) if limits.most < 2**32 else limits
+        text = f"v if {' and '.join(tests)} else slow(v, x, y)"
+        return self._emit.fill(text, v=value, least=quick.least, most=quick.most, slow=slow, x=x, y=y)
+
+    def text(self, value: ast.expr, source: Type, target: Type) -> ast.expr:
+        if target.name == "Code" and source.name == "Text":
+            return self._emit.call(to_code, value, target.length)
+        if not target.length or 0 < source.length <= target.length:
+            return value
+        return self._emit.fill(
+            "v if len(v) <= n and v.isascii() else slow(v, n)", v=value, n=target.length, slow=to_text
+        )

@@ -1,0 +1,196 @@
+"""Checked statements as Python statements."""
+
+import ast
+from collections.abc import Callable
+
+from interpreter import types
+from interpreter.checker import typed
+from interpreter.checker.symbols import Storage, Variable
+from interpreter.codegen.bounds import Bounds
+from interpreter.codegen.emitter import Emitter
+from interpreter.codegen.expressions import Expressions, dimensions
+from interpreter.codegen.templates import load
+from interpreter.codegen.usage import changed_in
+from interpreter.runtime import catching, operators
+from interpreter.runtime.session import CATCHABLE
+from sqlengine.values.decimals import pack
+
+Code = list[ast.stmt]
+
+
+class Statements:
+    def __init__(self, emitter: Emitter, expressions: Expressions, result: Variable | None) -> None:
+        self._emit = emitter
+        self._expressions = expressions
+        self._value = expressions.value
+        self._result = result
+        self._round_ends: list[Callable[[], Code]] = []  # what each enclosing loop does before its next round
+
+    def block(self, statements: typed.Block) -> Code:
+        return [line for statement in statements for line in self._located(statement)]
+
+    def leave(self) -> ast.stmt:
+        return ast.Return(self._expressions.variable(self._result) if self._result else None)
+
+    def _located(self, node: typed.Statement) -> Code:
+        self._emit.release_temporaries()
+        return at(node.line, self._statement(node))
+
+    def _statement(self, node: typed.Statement) -> Code:
+        match node:
+            case typed.Assign():
+                return [self._assign(node.place, self._value(node.value))]
+            case typed.Evaluate():
+                return [ast.Expr(self._value(node.value))]
+            case typed.If():
+                return [ast.If(self._value(node.condition), _filled(self.block(node.then)), self.block(node.otherwise))]
+            case typed.Bind():
+                return [store(load(node.variable.slot), self._value(node.value))]
+            case typed.Case():
+                return [self._case(node)]
+            case typed.For():
+                return self._for(node)
+            case typed.ForEach():
+                return self._foreach(node)
+            case typed.While():
+                return [ast.While(self._value(node.condition), self._round(node.body, list), [])]
+            case typed.Repeat():
+                return [_forever(self._round(node.body, lambda: self._break_if(node.condition, node.condition_line)))]
+            case typed.AssertError():
+                return [self._assert_error(node)]
+            case typed.Exit():
+                return [self._exit(node.value)]
+            case typed.Break():
+                return [ast.Break()]
+        return [*self._round_ends[-1](), ast.Continue()]
+
+    def _assign(self, place: typed.Expression, value: ast.expr) -> ast.stmt:
+        emit = self._emit
+        match place:
+            case _ if place.type.name == "Record":
+                return ast.Expr(emit.fill("r.assign(v)", r=self._value(place), v=value))
+            case typed.FieldOf() if place.type.name == "Blob":
+                return ast.Expr(emit.fill("r.set_blob(slot, v)", r=self._value(place.record), slot=place.slot, v=value))
+            case typed.FieldOf():
+                row = ast.Attribute(self._value(place.record), "row", ast.Load())
+                held = emit.call(pack, value) if place.type.name == "Decimal" else value
+                return store(ast.Subscript(row, ast.Constant(place.slot), ast.Load()), held)
+            case typed.CharOf(text=text):
+                changed = emit.call(operators.with_char, self._value(text), self._value(place.index), value)
+                return self._assign(text, self._expressions.as_text(changed, text.type))
+        return store(self._value(place), value)
+
+    def _case(self, node: typed.Case) -> ast.stmt:
+        """A `match` with guards, since a chain of `elif` nests as deep as it is long."""
+        anything = ast.MatchAs(None, None)
+        arms = [ast.match_case(anything, self._value(test), _filled(self.block(body))) for test, body in node.arms]
+        return ast.Match(
+            ast.Constant(None), [*arms, ast.match_case(anything, None, _filled(self.block(node.otherwise)))]
+        )
+
+    def _round(self, body: typed.Block, end: Callable[[], Code]) -> Code:
+        self._round_ends.append(end)
+        code = [*self.block(body), *end()]
+        self._round_ends.pop()
+        return _filled(code)
+
+    def _break_if(self, condition: typed.Expression, line: int) -> Code:
+        return at(line, [ast.If(self._value(condition), [ast.Break()], [])])
+
+    def _for(self, node: typed.For) -> Code:
+        first, last = (typed.Load(node.counter.type, Variable("", node.counter.type)) for _ in range(2))
+        start = [
+            store(self._value(first), self._value(node.first)),
+            store(self._value(last), self._value(node.last)),
+            self._assign(node.counter, self._value(first)),
+        ]
+        counter = node.counter.variable if isinstance(node.counter, typed.Load) else None
+        is_own = counter and counter.storage in (Storage.LOCAL, Storage.PARAMETER) and counter.type.name in types.RANGES
+        if counter and is_own and counter not in changed_in(node.body):
+            return [*start, self._counted(node, counter, self._value(first), self._value(last))]
+        return [*start, self._steered(node, last)]
+
+    def _counted(self, node: typed.For, counter: Variable, first: ast.expr, last: ast.expr) -> ast.stmt:
+        """A loop whose body leaves the counter alone."""
+        ranges = self._expressions.ranges
+        low, high = (node.last, node.first) if node.descending else (node.first, node.last)
+        ranges.counters[counter] = Bounds(ranges.of(low).least, ranges.of(high).most)
+        body = self._round(node.body, list)
+        del ranges.counters[counter]
+        numbers = self._emit.fill("range(a, b - 1, -1)" if node.descending else "range(a, b + 1)", a=first, b=last)
+        return ast.For(_stored(self._value(node.counter)), numbers, body, [])
+
+    def _steered(self, node: typed.For, last: typed.Expression) -> ast.stmt:
+        """The counter ends on its last value, never beyond it."""
+        beyond, within = ("<", ">=") if node.descending else (">", "<=")
+        following = node.advance.value if node.counter.type.name == "Decimal" else None
+        done = typed.Comparison(types.BOOLEAN, beyond if following else f"{beyond}=", following or node.counter, last)
+        loop = _forever(self._round(node.body, lambda: [*self._break_if(done, node.line), *self.block([node.advance])]))
+        return ast.If(self._value(typed.Comparison(types.BOOLEAN, within, node.counter, last)), [loop], [])
+
+    def _foreach(self, node: typed.ForEach) -> Code:
+        emit, type = self._emit, node.collection.type
+        collection, item = self._value(node.collection), _stored(load(node.item.slot))
+        if type.name in types.TEXTS:
+            collection = emit.call(operators.chars, collection)
+        elif dimensions(type) > 1:
+            collection = emit.call(operators.elements, collection, dimensions(type))
+        if type.name != "List" or not _may_change_a_list(node.body):
+            return [ast.For(item, collection, self._round(node.body, list), [])]
+        items, length, version = (load(f"{node.item.slot}_{part}") for part in ("items", "length", "version"))
+
+        def unchanged() -> Code:
+            text = "(len(items) != length or items.version != version) and fail()"
+            return [
+                ast.Expr(
+                    emit.fill(text, items=items, length=length, version=version, fail=operators.collection_modified)
+                )
+            ]
+
+        start = [store(items, collection), store(length, emit.call(len, items))]
+        start.append(store(version, emit.fill("items.version", items=items)))
+        return [*start, ast.For(item, items, self._round(node.body, unchanged), [])]
+
+    def _assert_error(self, node: typed.AssertError) -> ast.stmt:
+        emit, error = self._emit, Variable("", types.UNKNOWN).slot
+        caught = ast.Expr(emit.call(catching.expected_error, load("session"), load(error)))
+        handler = ast.ExceptHandler(emit.constant(CATCHABLE), error, [caught])
+        return ast.Try(_filled(self.block(node.body)), [handler], [ast.Expr(emit.call(catching.missing_error))], [])
+
+    def _exit(self, value: typed.Expression | None) -> ast.stmt:
+        if value is None:
+            return self.leave()
+        if self._result and value.type.name == "Record":
+            return ast.Return(
+                self._emit.fill("r.copied(temporary)", r=self._value(value), temporary=self._result.type.temporary)
+            )
+        return ast.Return(self._value(value))
+
+
+def store(place: ast.expr, value: ast.expr) -> ast.stmt:
+    return ast.Assign([_stored(place)], value)
+
+
+def at(line: int, code: Code) -> Code:
+    """Gives statements their AL line, which the nodes within inherit."""
+    for statement in code:
+        if not hasattr(statement, "lineno"):
+            statement.lineno = statement.end_lineno = line
+    return code
+
+
+def _stored(place: ast.expr) -> ast.expr:
+    return type(place)(**dict(ast.iter_fields(place)) | {"ctx": ast.Store()})
+
+
+def _filled(code: Code) -> Code:
+    return code or [ast.Pass()]
+
+
+def _forever(body: Code) -> ast.stmt:
+    return ast.While(ast.Constant(True), body, [])
+
+
+def _may_change_a_list(body: typed.Block) -> bool:
+    nodes = (node for statement in body for node in statement.walk())
+    return any(isinstance(node, typed.RoutineCall | typed.BuiltinCall) for node in nodes)

@@ -1,0 +1,1 @@
+"""Joins compiled routines to a session: instances, calls, interfaces and events."""

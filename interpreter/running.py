@@ -1,0 +1,89 @@
+"""Checking and running programs."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from interpreter import types
+from interpreter.checker import typed
+from interpreter.checker.environment import Environment, environment_of
+from interpreter.checker.objects import check_unit, program_unit
+from interpreter.checker.symbols import Storage, Unit
+from interpreter.codegen.routines import generate
+from interpreter.codegen.usage import Usage
+from interpreter.linker.linker import Linker
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.host import Host
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import Variant
+from interpreter.syntax.parser import parse_program
+from interpreter.syntax.tree import Program
+from interpreter.types import Type
+from sqlengine.editing import Problem, SourceError
+from sqlengine.schema.catalog import Catalog
+from sqlengine.storage.company import Company
+
+# The type of an injected Record whose table is only known at run time, and its value when there is no record.
+ANY_RECORD = types.record_of("")
+NO_RECORD = Variant(ANY_RECORD, None)
+
+
+def open_session(company: Company, host: Host | None = None) -> Session:
+    """Inside `company.run` or `company.reading`."""
+    return Session(company, host or Host(), Linker)
+
+
+def check_program(
+    source: str, catalog: Catalog, variables: Mapping[str, Type] = MappingProxyType({}), file: str = ""
+) -> list[Problem]:
+    """`variables` are those that the program will be given without declaring them."""
+    program = parse_program(source, file)
+    environment = environment_of(catalog)
+    return program.problems or check_unit(environment, program_unit(environment, program, variables))[1]
+
+
+def run_program(
+    source: str, session: Session, variables: Mapping[str, Variant] = MappingProxyType({}), file: str = ""
+) -> None:
+    """Raises a SourceError before anything runs, or a RunError.
+
+    Code that does not fit the table of an injected Record fails only when it is reached.
+    """
+    linker = session.objects
+    assert isinstance(linker, Linker)
+    given = {name: held.type for name, held in variables.items()}
+    unit = _compile(linker.environment, parse_program(source, file), given)
+    with session.running():
+        instance = linker.instance_of(unit).start()
+        for name, held in variables.items():
+            if held.type != ANY_RECORD and (place := instance.variable(name)):
+                place.ref.value = convert(session, held, place.type)
+        linker.function(unit.routines[-1])(instance)
+
+
+def _compile(environment: Environment, program: Program, injected: Mapping[str, Type]) -> Unit:
+    if program.problems:
+        raise SourceError(program.problems)
+    late = {name: ANY_RECORD for name, type in injected.items() if type.name == "Record"}
+    unit = program_unit(environment, program, {**injected, **late})
+    bodies, problems = check_unit(environment, unit)
+    if problems:
+        raise SourceError(problems)
+    if late:
+        unit = program_unit(environment, program, injected)
+        bodies, _ = check_unit(environment, unit)
+    _localize(unit, bodies, set(map(str.lower, injected)))
+    for body in bodies:
+        body.routine.compiled = generate(environment, body)
+    return unit
+
+
+def _localize(unit: Unit, bodies: list[typed.Body], injected: set[str]) -> None:
+    """Variables that only the main block uses become its locals, which are faster and can be loaded narrowly."""
+    usages = [Usage(body) for body in bodies]
+    if any(usage.clears_all for usage in usages):
+        return
+    shared = {variable for usage in usages[:-1] for variable in usage.loads}
+    for key, variable in unit.variables.items():
+        if variable not in shared and key not in injected:
+            variable.storage = Storage.LOCAL
+            bodies[-1].variables.append(variable)

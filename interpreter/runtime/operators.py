@@ -1,0 +1,137 @@
+"""The operators that generated code does not spell out, and the rare cases of those that it does."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NoReturn
+
+from interpreter.runtime.session import OVERFLOW
+from interpreter.runtime.utf16 import joined, units
+from sqlengine.errors import DataError
+from sqlengine.values import dates
+from sqlengine.values.collation import text_key
+from sqlengine.values.decimals import EXACT
+from sqlengine.values.types import Value
+
+_LAST_MOMENT = (dates.LAST_DATE // 2 + 1) * dates.DAY - 1
+
+
+def within(value: int, least: int, most: int) -> int:
+    if not least <= value <= most:
+        raise DataError(OVERFLOW)
+    return value
+
+
+def zero_divisor() -> NoReturn:
+    raise DataError("Attempted to divide by zero.")
+
+
+def whole_div(dividend: int, divisor: int) -> int:
+    """Cuts toward zero, where Python rounds down."""
+    quotient = abs(dividend) // (abs(divisor) or zero_divisor())
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+def whole_mod(dividend: int, divisor: int) -> int:
+    return dividend - divisor * whole_div(dividend, divisor)
+
+
+def decimal_div(dividend: Decimal | int, divisor: Decimal | int) -> Decimal:
+    return +EXACT.divide_int(dividend, divisor or zero_divisor())
+
+
+def decimal_mod(dividend: Decimal | int, divisor: Decimal | int) -> Decimal:
+    return +EXACT.remainder(dividend, divisor or zero_divisor())
+
+
+def move_date(date: int, days: int) -> int:
+    moved = (date & ~1) + 2 * days
+    if not (date and 2 <= moved <= dates.LAST_DATE):
+        _invalid_date()
+    return moved
+
+
+def days_between(later: int, earlier: int) -> int:
+    if not (later and earlier):
+        _invalid_date()
+    return (later >> 1) - (earlier >> 1)
+
+
+def move_time(time: int, milliseconds: int) -> int:
+    return (_defined_time(time) - 1 + milliseconds) % dates.DAY + 1
+
+
+def time_between(later: int, earlier: int) -> int:
+    return _defined_time(later) - _defined_time(earlier)
+
+
+def move_moment(moment: int, milliseconds: int) -> int:
+    if not (moment and dates.DAY <= moment + milliseconds <= _LAST_MOMENT):
+        _invalid_date()
+    return moment + milliseconds
+
+
+def duration_between(later: int, earlier: int) -> int:
+    if not (later and earlier):
+        _invalid_date()
+    return later - earlier
+
+
+def _invalid_date() -> NoReturn:
+    raise DataError("The date is not valid.")
+
+
+def _defined_time(time: int) -> int:
+    if not time:
+        raise DataError("You cannot calculate with an undefined (0T) time.")
+    return time
+
+
+def compare_codes(left: str, right: str) -> int:
+    """Below, at or above zero. Two Codes of digits order by size."""
+    if left.isdigit() and right.isdigit() and len(left) != len(right):
+        return len(left) - len(right)
+    first, second = text_key(left), text_key(right)
+    return (first > second) - (first < second)
+
+
+def char_at(text: str, index: int) -> int:
+    """Character 0 past the end."""
+    if index < 1:
+        _bad_position(index)
+    text = units(text)
+    return ord(text[index - 1]) if index <= len(text) else 0
+
+
+def with_char(text: str, index: int, char: int) -> str:
+    """It may be one past the end, and character 0 ends the text."""
+    text = units(text)
+    if not 1 <= index <= len(text) + 1:
+        _bad_position(index)
+    return joined(text[: index - 1] + chr(char) + text[index:] if char else text[: index - 1])
+
+
+def chars(text: str) -> Iterator[int]:
+    return map(ord, units(text))
+
+
+def _bad_position(index: int) -> NoReturn:
+    raise DataError(f"The value of the text index, {index}, is outside of the permitted range.")
+
+
+def bad_index(index: int, length: int) -> NoReturn:
+    raise DataError(f"Index out of bounds: {index} is outside of the permitted range of the array, 1 to {length}.")
+
+
+def elements(array: list[Value], dimensions: int) -> Iterator[Value]:
+    for element in array:
+        yield from elements(element, dimensions - 1) if dimensions > 1 else (element,)
+
+
+def copied_array(array: list[Value], dimensions: int, holds_records: bool) -> list[Value]:
+    if dimensions > 1:
+        return [copied_array(part, dimensions - 1, holds_records) for part in array]
+    return [record.copied() for record in array] if holds_records else array.copy()
+
+
+def collection_modified() -> NoReturn:
+    raise DataError("Collection was modified; enumeration operation may not execute.")

@@ -1,0 +1,95 @@
+"""The Refs for what is passed by `var`, other than a local variable."""
+
+from dataclasses import dataclass
+
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.operators import char_at, with_char
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import Ref, Variant
+from interpreter.types import Type
+from sqlengine.schema.model import Field
+from sqlengine.values.types import Value
+
+
+@dataclass(slots=True)
+class AttributeRef:
+    owner: object
+    name: str
+
+    @property
+    def value(self) -> Value:
+        return getattr(self.owner, self.name)
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        setattr(self.owner, self.name, value)
+
+
+@dataclass(slots=True)
+class ElementRef:
+    array: list[Value]
+    position: int
+
+    @property
+    def value(self) -> Value:
+        return self.array[self.position]
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        self.array[self.position] = value
+
+
+@dataclass(slots=True)
+class RowRef:
+    record: Record
+    field: Field
+
+    @property
+    def value(self) -> Value:
+        return self.record.value(self.field)
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        self.record.set_value(self.field, value)
+
+
+@dataclass(slots=True)
+class CharRef:
+    text: Ref
+    index: int
+
+    @property
+    def value(self) -> Value:
+        return char_at(self.text.value, self.index)
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        self.text.value = with_char(self.text.value, self.index, value)
+
+
+@dataclass(slots=True)
+class ConvertingRef:
+    """A variable seen through a parameter of another type. A Text[10] stays one, whatever the parameter says."""
+
+    session: Session
+    target: Ref
+    actual: Type
+    declared: Type
+
+    @property
+    def value(self) -> Value:
+        value = self.target.value
+        return convert(self.session, value, self.declared) if self.actual.name == "Variant" else value
+
+    @value.setter
+    def value(self, value: Value) -> None:
+        held = value if self.declared.name == "Variant" else Variant(self.declared, value)
+        self.target.value = convert(self.session, held, self.actual)
+
+
+def actual_type(ref: Ref, declared: Type) -> Type:
+    """Of the variable behind a `var` parameter."""
+    while isinstance(ref, ConvertingRef):
+        ref, declared = ref.target, ref.actual
+    return declared
