@@ -43,7 +43,7 @@ def parse_value(text: str, type: FieldType, region: Region, number: int = 0, wor
         raise DataError(f'The value "{shown}" can\'t be evaluated into type {kind}.{_advice(type)}') from None
 
 
-def parse_cell(text: str, type: FieldType, region: Region) -> Value:
+def parse_cell(text: str, type: FieldType, region: Region, work_date: int = 0) -> Value:
     """As `parse_value`, for text from a file, where 7,2 is more likely another region's decimal than 72."""
     if type.kind in NUMBERS and region.thousands in text:
         mark, point = re.escape(region.thousands), re.escape(region.decimal_point)
@@ -51,7 +51,7 @@ def parse_cell(text: str, type: FieldType, region: Region) -> Value:
             rf"[-+]?[1-9][0-9]{{0,2}}(?:{mark}[0-9]{{2,3}})*{mark}[0-9]{{3}}(?:{point}[0-9]*)?-?", text.strip()
         ):
             raise DataError(f'"{text[:_LONGEST_VALUE]}" is not a number as the region {region.name} writes them.')
-    return parse_value(text, type, region)
+    return parse_value(text, type, region, work_date=work_date)
 
 
 def _advice(type: FieldType) -> str:
