@@ -65,14 +65,14 @@ class Bookkeeping:
         return self._books.general.voucher(self._world.next_no("GJNL-GEN"), source_code, description, dimensions)
 
     def _do(self, job: dict[str, str]) -> None:
-        if not (amount := self._amount(job)):
-            return
+        amount, purchasing = self._amount(job), self._purchasing
         if job["vendor"]:
             article = account_article(self._accounts[job["account"]], job["description"])
-            self._purchasing.post_cost(
-                self._purchasing.ledger.parties[job["vendor"]], article, amount, job["description"]
-            )
-            return
+            purchasing.post_cost(purchasing.ledger.parties[job["vendor"]], article, amount, job["description"])
+        elif amount:
+            self._post_journal(job, amount)
+
+    def _post_journal(self, job: dict[str, str], amount: int) -> None:
         dimensions = self._world.dimensions({"Global Dimension 1 Code": job["department"]})
         voucher, banks = self._voucher(job["description"], dimensions=dimensions), self._books.banks
         self._books.general.post(voucher, job["account"], amount)
@@ -88,8 +88,8 @@ class Bookkeeping:
         world = self._world
         years = world.clock.day.year - world.clock.days[0].year
         spread = int(job["spread"] or 0) * (2 * world.random() - 1)
-        percent = 100 + int(job["rise"] or 0) * years + spread
-        return round(int(job["amount"]) * world.scale * percent) * CENT
+        level = 100 + int(job["rise"] or 0) * years + spread
+        return round(int(job["amount"]) * world.scale * level) * CENT
 
     def _sweep(self) -> None:
         """What came into a currency account last month goes to the main one, at the value that it has in the books."""
@@ -106,9 +106,8 @@ class Bookkeeping:
         voucher = self._books.general.voucher(world.next_no("IJNL-GEN"), "ITEMJNL", "Stock count", dimensions)
         for item in self._stock.items:
             if item.on_hand and world.random() < _FOUND_SHORT:
-                self._stock.take(
-                    Movement(voucher, NEGATIVE_ADJUSTMENT), 0, item, world.between(1, 1 + item.on_hand // 40)
-                )
+                missing = world.between(1, 1 + item.on_hand // 40)
+                self._stock.take(Movement(voucher, NEGATIVE_ADJUSTMENT), 0, item, missing)
 
     def _results(self) -> list[tuple[str, Values, int]]:
         """The balance of each income statement account, by dimensions."""
@@ -121,19 +120,14 @@ class Bookkeeping:
     def _accrue_tax(self, year: int) -> None:
         plan, profit = self._world.plan, -sum(amount for *_, amount in self._results())
         tax = percent(max(profit, 0), plan["corporation_tax_percent"] * UNIT)
-        accounts = plan["accounts"]
-        self._books.general.transfer(
-            self._voucher(f"Corporation tax {year}"), accounts["tax"], accounts["tax_payable"], tax
-        )
+        voucher, accounts = self._voucher(f"Corporation tax {year}"), plan["accounts"]
+        self._books.general.transfer(voucher, accounts["tax"], accounts["tax_payable"], tax)
 
     def _close(self, year: int) -> None:
+        ledger, results = self._books.general, self._results()
         closing = dates.from_date(self._world.clock.day, closing=True)
-        voucher = self._voucher(f"Close income statement {year}", "CLSINCOME")._replace(
-            date=closing, document_date=closing
-        )
-        results = self._results()
+        voucher = self._voucher(f"Close income statement {year}", "CLSINCOME")
+        voucher = voucher._replace(date=closing, document_date=closing)
         for account, dimensions, amount in results:
-            self._books.general.post(Voucher(*voucher[:-3], *dimensions), account, -amount)
-        self._books.general.post(
-            voucher, self._world.plan["accounts"]["retained_earnings"], sum(amount for *_, amount in results)
-        )
+            ledger.post(Voucher(*voucher[:-3], *dimensions), account, -amount)
+        ledger.post(voucher, self._world.plan["accounts"]["retained_earnings"], sum(amount for *_, amount in results))

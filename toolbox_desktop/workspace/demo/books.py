@@ -110,7 +110,8 @@ class GeneralLedger:
         if amount:
             self.entries += 1
             self.balances[account, voucher[-3:]] += amount
-            self._rows.append((self.entries, account, amount, *sides(amount), vat) + voucher + source + groups)  # noqa: RUF005
+            amounts = self.entries, account, amount, *sides(amount), vat
+            self._rows.append(amounts + voucher + source + groups)
 
     def transfer(self, voucher: Voucher, debit: str, credit: str, amount: int) -> None:
         self.post(voucher, debit, amount)

@@ -69,6 +69,10 @@ class Document(NamedTuple):
     total: int  # with VAT
     total_lcy: int
 
+    @property
+    def net_lcy(self) -> int:
+        return sum(line.net_lcy for line in self.lines)
+
 
 class Accounting:
     """Works out the amounts of documents as the standard app does, and posts them."""

@@ -78,6 +78,7 @@ class Party:
     currency: str
     dimensions: Dimensions
     control_account: str
+    person: str  # its salesperson or purchaser
     terms: str  # a date formula
     source: Source
 
@@ -111,6 +112,7 @@ class PartyLedger:
                 row["Currency Code"],
                 world.dimensions(row),
                 groups[row[f"{side.party} Posting Group"]][side.control_account],
+                row[side.person],
                 terms[row["Payment Terms Code"]]["Due Date Calculation"],
                 Source(side.account_type, row["No."]),
             )
@@ -127,7 +129,7 @@ class PartyLedger:
         row, side = party.row, self._side
         due = self.due_date(party) if voucher.document_type == books.INVOICE else voucher.date
         values = (
-            *(party.number, party.number, row["Name"], row[f"{side.party} Posting Group"], row[side.person]),
+            *(party.number, party.number, row["Name"], row[f"{side.party} Posting Group"], party.person),
             *(row["Payment Method Code"], party.currency, factor or UNIT, factor or UNIT, due, amount > 0),
             *source[2:],
             *totals,

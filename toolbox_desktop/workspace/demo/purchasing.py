@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from sqlengine.values.decimals import UNIT
-from toolbox_desktop.workspace.demo import books, documents, stock
-from toolbox_desktop.workspace.demo.books import USER, Books
+from toolbox_desktop.workspace.demo import books, documents
+from toolbox_desktop.workspace.demo.books import USER, Books, Voucher
 from toolbox_desktop.workspace.demo.clock import DAY, after
 from toolbox_desktop.workspace.demo.demand import Demand
 from toolbox_desktop.workspace.demo.documents import Accounting, Article, Document, DocumentTable, Wanted
@@ -16,8 +16,7 @@ from toolbox_desktop.workspace.demo.stock import Movement, Stock
 from toolbox_desktop.workspace.demo.tables import Values
 from toolbox_desktop.workspace.demo.world import World
 
-_PURCHASE_INVOICE = 6  # Item Ledger Document Type
-_RELEASED = 1
+_RELEASED = 1  # Purchase Document Status
 _DAYS_BETWEEN_ORDERS = 14
 _SHIP_TO = "Ship-to Name", "Ship-to Address", "Ship-to City", "Ship-to Post Code", "Ship-to Country/Region Code"
 
@@ -112,25 +111,22 @@ class Purchasing:
     def _draw_up(self, order: Order) -> Document:
         return self._accounting.draw_up(order.vendor, self._world.factor(order.vendor.currency), order.wishes)
 
+    def _voucher(self, vendor: Party, description: str) -> Voucher:
+        number = self._world.next_no("P-INV+")
+        theirs = f"{vendor.row['Name'][:2].upper()}{int(number[2:]) * 7}"  # looks like a series of the vendor's own
+        return self._books.general.voucher(number, "PURCHASES", description, vendor.dimensions, books.INVOICE, theirs)
+
     def _post(self, order: Order, description: str) -> None:
         vendor, document, today = order.vendor, self._draw_up(order), self._world.clock.today
-        number = self._world.next_no("P-INV+")
-        theirs = f"{vendor.row['Name'][:2].upper()}{int(number[2:]) * 7 % 1_000_000:06}"
-        voucher = self._books.general.voucher(
-            number, "PURCHASES", description, vendor.dimensions, books.INVOICE, theirs
-        )
-        movement = Movement.of_party(
-            voucher, stock.PURCHASE, _PURCHASE_INVOICE, vendor.source, vendor.row, PURCHASES.person
-        )
+        voucher = self._voucher(vendor, description)
+        number, theirs, movement = voucher.number, voucher.external_number, Movement.of_document(voucher, vendor)
         for line in document.lines:
             if item := line.wanted.article.item:
                 self._stock.put(movement, line.number, item, line.wanted.quantity, line.net_lcy, 0, 0)
             self._invoices.add_line(number, document, line, (today, today, order.number, line.number if item else 0))
         self._accounting.post_lines(voucher, document, 1)
-        totals = (-sum(line.net_lcy for line in document.lines),)
-        entry = self.ledger.post(
-            voucher, vendor, -document.total, -document.total_lcy, document.factor, totals, vendor.source
-        )
+        amounts = -document.total, -document.total_lcy, document.factor, (-document.net_lcy,)
+        entry = self.ledger.post(voucher, vendor, *amounts, vendor.source)
         own = order.date, today, order.number, theirs, entry.number, voucher.source_code, USER, *self._ship_to
         self._invoices.add_header(number, document, entry.due, description, own)
         self.ledger.plan_payment(entry)

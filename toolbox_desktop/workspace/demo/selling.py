@@ -4,8 +4,8 @@ from functools import partial
 from itertools import accumulate
 
 from sqlengine.values.decimals import UNIT
-from toolbox_desktop.workspace.demo import books, documents, stock
-from toolbox_desktop.workspace.demo.books import USER, Books, Voucher
+from toolbox_desktop.workspace.demo import books, documents
+from toolbox_desktop.workspace.demo.books import Books, Voucher
 from toolbox_desktop.workspace.demo.clock import DAY
 from toolbox_desktop.workspace.demo.demand import Demand, pick
 from toolbox_desktop.workspace.demo.documents import Accounting, Document, DocumentTable, Line, Wanted
@@ -13,14 +13,15 @@ from toolbox_desktop.workspace.demo.money import from_lcy, part, to_lcy
 from toolbox_desktop.workspace.demo.parties import SALES, Entry, Party, PartyLedger
 from toolbox_desktop.workspace.demo.purchasing import Purchasing
 from toolbox_desktop.workspace.demo.stock import Movement, Stock
+from toolbox_desktop.workspace.demo.tables import Values
 from toolbox_desktop.workspace.demo.world import World
 
-_SALES_INVOICE, _SALES_CREDIT_MEMO = 2, 4  # Item Ledger Document Type
 _OPEN_KINDS = {
     "Quote": (documents.QUOTE, "S-QUO"),
     "Order": (documents.ORDER, "S-ORD"),
     "Invoice": (documents.INVOICE, "S-INV"),
 }
+_RELEASED = 0.4  # of the open orders
 _RETURNED = 0.05  # of the invoices
 _POSTED_FIELDS = "Shipment Date, External Document No., Cust. Ledger Entry No., Source Code, User ID"
 
@@ -60,21 +61,12 @@ class Selling:
         self._cover(document)
         order = world.next_no("S-ORD")
         voucher = self._voucher("S-INV+", f"Order {order}", customer, books.INVOICE, self._their_order())
-        movement = Movement.of_party(voucher, stock.SALE, _SALES_INVOICE, customer.source, customer.row, SALES.person)
+        movement = Movement.of_document(voucher, customer)
         costs = [self._ship(movement, document, line) for line in document.lines]
         entry = self._post(voucher, document, sum(costs), 1)
+        _add_posted_header(self._invoices, entry, document, (order, today - DAY * world.between(0, 9)))
         for line in document.lines:
             self._invoices.add_line(voucher.number, document, line, (today, today, order, line.number))
-        own = (
-            today,
-            voucher.external_number,
-            entry.number,
-            voucher.source_code,
-            USER,
-            order,
-            today - DAY * world.between(0, 9),
-        )
-        self._invoices.add_header(voucher.number, document, entry.due, voucher.description, own)
         if world.random() < _RETURNED:
             world.clock.plan(today + DAY * world.between(2, 6), partial(self._take_back, entry, document, costs[0]))
         else:
@@ -117,7 +109,7 @@ class Selling:
 
     def _post(self, voucher: Voucher, document: Document, cost: int, sign: int) -> Entry:
         self._accounting.post_lines(voucher, document, -sign)
-        customer, sales = document.party, sum(line.net_lcy for line in document.lines)
+        customer, sales = document.party, document.net_lcy
         amounts = sign * document.total, sign * document.total_lcy, document.factor
         return self.ledger.post(voucher, customer, *amounts, (sign * sales, sign * (sales - cost)), customer.source)
 
@@ -127,28 +119,14 @@ class Selling:
         quantity = self._world.between(1, max(1, wanted.quantity // 2))
         document = self._accounting.draw_up(customer, sold.factor, [wanted._replace(quantity=quantity)])
         (line,), cost, billed = document.lines, part(first_cost, quantity, wanted.quantity), invoice.voucher
-        voucher = self._voucher(
-            "S-CR+", f"Return from {billed.number}", customer, books.CREDIT_MEMO, billed.external_number
-        )
-        movement = Movement.of_party(
-            voucher, stock.SALE, _SALES_CREDIT_MEMO, customer.source, customer.row, SALES.person
-        )
+        description = f"Return from {billed.number}"
+        voucher = self._voucher("S-CR+", description, customer, books.CREDIT_MEMO, billed.external_number)
         assert wanted.article.item
-        discount = to_lcy(line.discount, document.factor)
-        self._stock.put(movement, line.number, wanted.article.item, quantity, cost, -line.net_lcy, discount)
+        amounts = cost, -line.net_lcy, to_lcy(line.discount, document.factor)
+        self._stock.put(Movement.of_document(voucher, customer), line.number, wanted.article.item, quantity, *amounts)
         entry = self._post(voucher, document, cost, -1)
+        _add_posted_header(self._credit_memos, entry, document, (books.INVOICE, billed.number, "RETURN"))
         self._credit_memos.add_line(voucher.number, document, line, (today, today))
-        own = (
-            today,
-            voucher.external_number,
-            entry.number,
-            voucher.source_code,
-            USER,
-            books.INVOICE,
-            billed.number,
-            "RETURN",
-        )
-        self._credit_memos.add_header(voucher.number, document, today, voucher.description, own)
         self.ledger.apply(entry, invoice)
         self.ledger.plan_payment(invoice)
 
@@ -156,8 +134,7 @@ class Selling:
         """The documents that are not yet posted on the work date."""
         for kind, count in self._world.plan["open_sales"].items():
             for _ in range(round(count * self._world.scale)):
-                while (customer := self._customer()).row["Blocked"]:
-                    pass
+                customer = next(each for each in iter(self._customer, None) if not each.row["Blocked"])
                 self._add_open(kind, self._draw_up(customer))
 
     def _add_open(self, kind: str, document: Document) -> None:
@@ -165,8 +142,14 @@ class Selling:
         number, today = world.next_no(series), world.clock.today
         shipment = today + DAY * world.between(-3, 35)
         own = document_type, shipment, shipment + DAY * 2
-        released = document_type == documents.ORDER and world.random() < 0.4
+        released = document_type == documents.ORDER and world.random() < _RELEASED
         header = *own, min(today, shipment) - DAY * world.between(0, 14), self._their_order(), released
         self._open.add_header(number, document, self.ledger.due_date(document.party), f"{kind} {number}", header)
         for line in document.lines:
             self._open.add_line(number, document, line, own + documents.open_line_values(document, line))
+
+
+def _add_posted_header(table: DocumentTable, entry: Entry, document: Document, own: Values) -> None:
+    voucher = entry.voucher
+    posted = voucher.date, voucher.external_number, entry.number, voucher.source_code, voucher.user
+    table.add_header(voucher.number, document, entry.due, voucher.description, posted + own)

@@ -6,8 +6,10 @@ from itertools import count
 from typing import NamedTuple
 
 from sqlengine.values.decimals import UNIT
-from toolbox_desktop.workspace.demo.books import DIMENSION_FIELDS, USER, GeneralLedger, Source, Voucher
+from toolbox_desktop.workspace.demo import books
+from toolbox_desktop.workspace.demo.books import DIMENSION_FIELDS, USER, GeneralLedger, Voucher
 from toolbox_desktop.workspace.demo.money import part
+from toolbox_desktop.workspace.demo.parties import Party
 from toolbox_desktop.workspace.demo.tables import Row, Values
 from toolbox_desktop.workspace.demo.world import World
 
@@ -16,6 +18,12 @@ _COST_ACCOUNTS = {
     PURCHASE: "Direct Cost Applied Account",
     SALE: "COGS Account",
     NEGATIVE_ADJUSTMENT: "Inventory Adjmt. Account",
+}
+# The entry type and the Item Ledger Document Type of each kind of posted document.
+_DOCUMENTS = {
+    (books.CUSTOMER, books.INVOICE): (SALE, 2),
+    (books.CUSTOMER, books.CREDIT_MEMO): (SALE, 4),
+    (books.VENDOR, books.INVOICE): (PURCHASE, 6),
 }
 _SHARED_FIELDS = f"""Entry No., Item No., Description, Location Code, Document Line No., Invoiced Quantity,
     Posting Date, Document Date, Document No., {DIMENSION_FIELDS}, Document Type, Source Type, Source No."""
@@ -51,11 +59,10 @@ class Movement(NamedTuple):
     person: str = ""
 
     @classmethod
-    def of_party(
-        cls, voucher: Voucher, entry_type: int, document_type: int, source: Source, party: Row, person: str
-    ) -> "Movement":
-        about = party["Gen. Bus. Posting Group"], party["Country/Region Code"], party[person]
-        return cls(voucher, entry_type, document_type, source.type, source.number, *about)
+    def of_document(cls, voucher: Voucher, party: Party) -> "Movement":
+        types = _DOCUMENTS[party.source.type, voucher.document_type]
+        about = party.row["Gen. Bus. Posting Group"], party.row["Country/Region Code"], party.person
+        return cls(voucher, *types, party.source.type, party.number, *about)
 
 
 class Stock:
