@@ -8,6 +8,12 @@ def _of(owner: str, names: str) -> list[str]:
 _TYPE_HELPER = 'Codeunit "Type Helper"'
 
 MISSING = {
+    "it needs a Business Central server to render layouts; Run shows the dataset": [
+        *_of("Report", "Execute Print SaveAs SaveAsExcel SaveAsHtml SaveAsPdf SaveAsWord SaveAsXml TargetFormat"),
+        *_of("Report", "DefaultLayout ExcelLayout RdlcLayout WordLayout WordXmlPart ValidateAndPrepareLayout"),
+        *_of("Report", "NewPage NewPagePerRecord PageNo PaperSource ShowOutput CreateTotals TotalsCausedBy"),
+        *_of("Report", "GetSubstituteReportId"),
+    ],
     "it needs the file system, which AL cannot reach": [
         *_of("", "ApplicationPath TemporaryPath ExportObjects ImportObjects ExportData ImportData DataFileInformation"),
         *_of("Blob", "Export Import"),
@@ -17,6 +23,7 @@ MISSING = {
         *_of("", "CaptionClassTranslate GetDocumentUrl GetUrl ImportStreamWithUrlAccess"),
         *_of(_TYPE_HELPER, "GetAmountFormat GetAmountFormatDecimalPlaces GetAmountFormatWithUserLocale"),
         *_of(_TYPE_HELPER, "GetAmountFormatLCYWithUserLocale"),
+        *_of("Report", "RunRequestPage"),
     ],
     "it needs a Business Central server's keys and credentials": [
         *_of("", "CreateEncryptionKey DeleteEncryptionKey ExportEncryptionKey ImportEncryptionKey Encrypt Decrypt"),

@@ -17,6 +17,33 @@ def upper_limit(predicate: Predicate, kind: Kind = Kind.DATE) -> Value | None:
     return _limit(predicate, kind, upper=True)
 
 
+def whole_ranges(predicate: Predicate, within: range) -> list[range]:
+    """The whole numbers that pass, as ranges in rising order that do not overlap."""
+    start, stop = within.start, within.stop
+    match predicate:
+        case AllOf(parts):
+            ranges = [within]
+            for part in parts:
+                ranges = [piece for each in ranges for piece in whole_ranges(part, each)]
+            return ranges
+        case AnyOf(parts):
+            return _merged([piece for part in parts for piece in whole_ranges(part, within)])
+        case Compare("<>", value):
+            return _merged([range(start, min(value, stop)), range(max(value + 1, start), stop)])
+    low, high = lower_limit(predicate), upper_limit(predicate)
+    return _merged([range(start if low is None else max(low, start), stop if high is None else min(high + 1, stop))])
+
+
+def _merged(ranges: list[range]) -> list[range]:
+    merged: list[range] = []
+    for each in sorted(filter(None, ranges), key=lambda each: each.start):
+        if merged and each.start <= merged[-1].stop:
+            merged[-1] = range(merged[-1].start, max(each.stop, merged[-1].stop))
+        else:
+            merged.append(each)
+    return merged
+
+
 def _limit(predicate: Predicate, kind: Kind, upper: bool) -> Value | None:
     sign, inwards, outermost, innermost = ("<", -1, max, min) if upper else (">", 1, min, max)
     match predicate:

@@ -31,12 +31,17 @@ class FilterError(DataError):
         return FilterError(self.args[0], self.args[1], f" for the {field} field on the {table} table")
 
 
-def parse_filter(text: str, type: FieldType, region: Region, arguments: Sequence[Value] = ()) -> Predicate | None:
-    """None for an empty text. An argument stands for `%1`, `%2`...: a value of the field's type, or text for one."""
+def parse_filter(
+    text: str, type: FieldType, region: Region, arguments: Sequence[Value] = (), work_date: int = 0
+) -> Predicate | None:
+    """None for an empty text. An argument stands for `%1`, `%2`...: a value of the field's type, or text for one.
+
+    With a `work_date`, a date may leave out its year, or be `t` or `w`.
+    """
     if not text or text.isspace():
         return None
     try:
-        return _Binder(type, region, arguments).bind(read_expression(text))
+        return _Binder(type, region, arguments, work_date).bind(read_expression(text))
     except DataError as error:
         raise FilterError(text, str(error)) from None
 
@@ -51,33 +56,32 @@ def filter_value(value: Value, type: FieldType) -> Value:
     return dates.as_stored(value) if kind is Kind.DATE_TIME else value
 
 
-def read_value(text: str, type: FieldType, region: Region) -> Value:
+def read_value(text: str, type: FieldType, region: Region, work_date: int = 0) -> Value:
     """One value as a filter spells it, without quotes, as a predicate holds it."""
     if type.kind in TEXTS:
         return filter_value(text, type)
     if type.kind in CHOICES:
-        return _ordinal(text, type)
-    return filter_value(parse_value(text.strip(), type, region) if text.strip() else type.default, type)
+        return _ordinal(text.strip(), type, region)
+    return filter_value(parse_value(text, type, region, 0, work_date) if text.strip() else type.default, type)
 
 
-def _ordinal(text: str, type: FieldType) -> int:
-    wanted = text.strip().lower()
-    for spelling in (wanted, wanted.strip('"').strip()):
-        for attribute in ("caption", "name"):
-            for member in type.members:
-                if getattr(member, attribute).strip().lower() == spelling:
-                    return member.ordinal
-    if re.fullmatch(r"-?[0-9]{0,10}", wanted) and wanted != "-":
-        return int(wanted or 0)
-    options = ", ".join(member.caption for member in type.members)
-    raise DataError(f"'{text}' is not an option. The existing options are: {options}")
+def _ordinal(text: str, type: FieldType, region: Region) -> int:
+    try:
+        return int(parse_value(text, type, region))
+    except DataError:
+        if len(text) > 1 and text[0] == text[-1] == '"':
+            return int(parse_value(text[1:-1], type, region))
+        if re.fullmatch("(-[0-9]{1,9})?", text):
+            return int(text or 0)
+        raise
 
 
 class _Binder:
-    def __init__(self, type: FieldType, region: Region, arguments: Sequence[Value]) -> None:
+    def __init__(self, type: FieldType, region: Region, arguments: Sequence[Value], work_date: int) -> None:
         self._type = type
         self._region = region
         self._arguments = arguments
+        self._work_date = work_date
 
     def bind(self, expression: Expression) -> Predicate:
         if isinstance(expression, Term):
@@ -121,14 +125,16 @@ class _Binder:
         if not isinstance(given, str):
             value = filter_value(given, self._type)
             return value, value
-        if self._type.kind is Kind.DATE_TIME and (start := self._day_start(given)):
-            return start, dates.as_stored(start + dates.DAY - 3)
-        value = read_value(given, self._type, self._region)
+        if self._type.kind is Kind.DATE_TIME and (day := self._day(given)):
+            start, end = (self._region.to_utc(midnight * dates.DAY) for midnight in (day, day + 1))
+            return start, dates.as_stored(end - 3)
+        value = read_value(given, self._type, self._region, self._work_date)
         return value, value
 
-    def _day_start(self, text: str) -> int:
+    def _day(self, text: str) -> int:
+        """The ordinal of the day that a text without a time spells, or 0."""
         with suppress(DataError):
-            return int(read_value(text, _DATE, self._region) >> 1) * dates.DAY
+            return int(read_value(text, _DATE, self._region, self._work_date if text.isalpha() else 0) >> 1)
         return 0
 
     def _given(self, text: str) -> Value:

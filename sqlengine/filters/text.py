@@ -7,9 +7,9 @@ from sqlengine.errors import DataError
 from sqlengine.filters.parser import read_value
 from sqlengine.filters.predicates import AllOf, AnyOf, Between, Compare, Pattern, Predicate
 from sqlengine.values.decimals import unpack
-from sqlengine.values.formatting import format_value
+from sqlengine.values.formatting import XML, format_value
 from sqlengine.values.region import Region
-from sqlengine.values.types import CHOICES, TEXTS, FieldType, Kind, Value
+from sqlengine.values.types import TEXTS, FieldType, Kind, Value
 
 _NEEDS_QUOTES = re.compile(r"[&|()<>=']|\.\.|^[\s@]|\s\Z|^\Z")
 _HAS_SYMBOLS = re.compile(r"[*?]|^@")
@@ -39,11 +39,12 @@ def value_text(value: Value, type: FieldType, region: Region) -> str:
     if type.kind in TEXTS:
         return str(value)
     plain = unpack(value) if type.kind is Kind.DECIMAL else value
-    text = format_value(plain, type, region)
-    with suppress(DataError):
-        if read_value(text, type, region) == value:
-            return text.strip() or text
-    return str(value) if type.kind in CHOICES else format_value(plain, type, region, 9)
+    for number in (0, 1):
+        text = format_value(plain, type, region, number)
+        with suppress(DataError):
+            if read_value(text, type, region) == value:
+                return text.strip() or text
+    return format_value(plain, type, region, XML)
 
 
 def _range_end(text: str) -> str:

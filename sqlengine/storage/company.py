@@ -182,6 +182,11 @@ class Company:
         """Rows with a higher version were written by the open transaction."""
         return self._transactions.committed_row_version
 
+    def set_consistent(self, table: Table, consistent: bool) -> None:
+        """While any table is inconsistent, the transaction's writes cannot be committed."""
+        tables = self._transactions.inconsistent
+        (tables.discard if consistent else tables.add)(table.label)
+
     def note_trigger(self, name: str) -> None:
         """Names a trigger that ran, for the change set."""
         if run := self._transactions.run:

@@ -122,7 +122,7 @@ class FlowFields:
             for of, test in tests.items()
         ])  # fmt: skip
         result = _aggregate(formula, field, source, alias, operand, list(tests), where)
-        return _negated(result) if formula.negated else result
+        return negated(result) if formula.negated else result
 
     def _tests(self, formula: CalcFormula, source: Table, owner: _Owner, bind: Bind) -> dict[Field, Predicate | str]:
         """A later condition on a field replaces an earlier one, so that Totaling wins over the account's number."""
@@ -210,7 +210,7 @@ def _aggregate(
     elif method in (Method.SUM, Method.AVERAGE):
         result = _as_type_of(field, sum_of(operand(read[0]), source.most_rows))
         if method is Method.AVERAGE:
-            result = _average(result, f"nullif({count}, 0)")
+            result = average(result, f"nullif({count}, 0)")
     else:
         value = operand(read[0])
         by_key = ", ".join(operand(part).ordered for part in source.table.primary_key)
@@ -229,13 +229,13 @@ def _as_type_of(field: Field, value: Operand) -> Operand:
     return value
 
 
-def _average(total: Operand, count: str) -> Operand:
+def average(total: Operand, count: str) -> Operand:
     if total.type.kind is Kind.DECIMAL:
         return Operand(f"dec_div({total.sql}, dec_of_int({count}))", total.type, ANY_DECIMAL)
     return Operand(f"{total.sql} / {count}", total.type)
 
 
-def _negated(value: Operand) -> Operand:
+def negated(value: Operand) -> Operand:
     if value.type.kind is Kind.BOOLEAN:
         return replace(value, sql=f"(NOT {value.sql})")
     return replace(value, sql=f"dec_sub(0, {value.sql})" if value.bounds.has_text else f"(-{value.sql})")

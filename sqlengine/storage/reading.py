@@ -1,11 +1,10 @@
 """Reading the rows of one table."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import apsw
 
-from sqlengine.filters.predicates import AllOf, Compare, Predicate
 from sqlengine.schema.model import Field, FieldClass
 from sqlengine.storage import layout
 from sqlengine.storage.database import FAILURES, Row
@@ -13,7 +12,7 @@ from sqlengine.storage.flowfields import FlowFields, FlowFilters
 from sqlengine.storage.operands import Operand, Parameters, compare, joined, matches, sum_of
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.storage.rollups import COUNT
-from sqlengine.storage.view import ALL_ROWS, View
+from sqlengine.storage.view import ALL_ROWS, Seek, View
 from sqlengine.values.types import Kind, Value
 
 Columns = tuple[int | None, ...] | None  # field ids, FlowFields too; None gives a NULL; no tuple gives `Table.stored`
@@ -68,7 +67,6 @@ class TableReader:
         limit: int = -1,
         *,
         after: Sequence[Value] | None = None,
-        inclusive: bool = False,
         columns: Columns = None,
         offset: int = 0,
     ) -> list[Row]:
@@ -79,28 +77,11 @@ class TableReader:
         if after is None:
             return ViewStatement(self, view).rows(columns, (), limit, offset)
         rows: list[Row] = []
-        for seek in self._seeks(view, after, inclusive):
+        for seek in view.seeks(self.table, after):
             rows += ViewStatement(self, view).rows(columns, seek, limit - len(rows), 0)
             if len(rows) == limit:
                 break
         return rows
-
-    def order_of(self, view: View) -> list[tuple[Field, bool]]:
-        """The fields that sort a view, each with whether it descends."""
-        order: dict[int, bool] = {}
-        for field_id, descending in (*view.order, *((field.id, False) for field in self.table.primary_key)):
-            order.setdefault(field_id, descending != view.reverse)
-        return [(self.table.field(field_id), descending) for field_id, descending in order.items()]
-
-    def _seeks(self, view: View, row: Sequence[Value], inclusive: bool) -> Iterator[list[tuple[Field, str, Value]]]:
-        """What follows (a, b, c) as three index seeks: a = and b = and c >, then a = and b >, then a >."""
-        order = [(field, descending, row[self.table.slots[field.id]]) for field, descending in self.order_of(view)]
-        for level in reversed(range(len(order))):
-            field, descending, value = order[level]
-            or_equal = inclusive and level == len(order) - 1
-            if or_equal or (field.id, Compare("=", value)) not in view.filters:
-                operator = ("<" if descending else ">") + ("=" if or_equal else "")
-                yield [*((same, "=", value) for same, _, value in order[:level]), (field, operator, value)]
 
     def count(self, view: View = ALL_ROWS) -> int:
         count: int = ViewStatement(self, view).totals([])[0]
@@ -125,15 +106,9 @@ class ViewStatement:
         self._reader = reader
         self._view = view
         self._parameters = Parameters()
-        self._filters = []
-        flow_filters: dict[int, Predicate] = {}
-        for field_id, predicate in view.filters:
-            field = reader.table.field(field_id)
-            if field.field_class is not FieldClass.FLOW_FILTER:
-                self._filters.append((field, predicate))
-            elif flow_filters.setdefault(field_id, predicate) is not predicate:
-                flow_filters[field_id] = AllOf((flow_filters[field_id], predicate))
-        self._flow_filters = tuple(flow_filters.items())
+        fields = [(reader.table.field(field_id), predicate) for field_id, predicate in view.filters]
+        self._filters = [each for each in fields if each[0].field_class is not FieldClass.FLOW_FILTER]
+        self._flow_filters = view.flow_filters(reader.table) if len(self._filters) < len(fields) else ()
 
     def _operand(self, field: Field) -> Operand:
         reader = self._reader
@@ -148,7 +123,7 @@ class ViewStatement:
             for field in fields
         )
 
-    def where(self, seek: Collection[tuple[Field, str, Value]] = ()) -> str:
+    def where(self, seek: Seek = ()) -> str:
         table, view, bind = self._reader.table, self._view, self._parameters.bind
         # The seek comes first: of two bounds on one column, SQLite gives the index the first.
         terms = [compare(self._operand(field), operator, value, bind) for field, operator, value in seek]
@@ -160,8 +135,8 @@ class ViewStatement:
             terms.append(f"call({is_wanted}, {layout.column_list(table.primary_key)})")
         return joined("AND", terms)
 
-    def rows(self, columns: Columns, seek: Collection[tuple[Field, str, Value]], limit: int, offset: int) -> list[Row]:
-        order = self._reader.order_of(self._view)[max(len(seek) - 1, 0) :]
+    def rows(self, columns: Columns, seek: Seek, limit: int, offset: int) -> list[Row]:
+        order = self._view.sorting(self._reader.table)[max(len(seek) - 1, 0) :]
         order_by = ", ".join(self._operand(field).ordered + " DESC" * descending for field, descending in order)
         sql = f"SELECT {self.columns(columns)} FROM {self._reader.physical.name} t WHERE {self.where(seek)}"
         # Without the plus signs, SQLite would plan the statement again at each run.

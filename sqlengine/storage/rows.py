@@ -1,5 +1,6 @@
 """Writing the rows of one table. No triggers run here: that is the interpreter's part of the write path."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
@@ -17,6 +18,7 @@ from sqlengine.values import dates
 from sqlengine.values.types import Kind, Value
 
 _LOAD_BATCH = 5000
+_REMEMBERED_WRITES = 256
 _LARGEST = {Kind.INTEGER: 2**31 - 1, Kind.BIG_INTEGER: 2**63 - 1}
 
 
@@ -42,6 +44,7 @@ class TableRows(TableReader):
         self._moments = [slot for slot, field in own if field.type.kind is Kind.DATE_TIME]
         self._numbered = next((slot for slot, field in own if field.auto_increment), None) if stamper else None
         self._key_slots = [self.table.slots[field.id] for field in self.table.primary_key]
+        self._recent: deque[tuple[int, Sequence[Sequence[Value]]]] = deque(maxlen=_REMEMBERED_WRITES)
 
     @cached_property
     def _insert(self) -> str:
@@ -49,6 +52,14 @@ class TableRows(TableReader):
 
     def key_of(self, row: Sequence[Value]) -> list[Value]:
         return [row[slot] for slot in self._key_slots]
+
+    def written_since(self, version: int) -> list[Sequence[Value]] | None:
+        """The rows written since then, as they were and as they became. None when that is no longer known."""
+        count = self.physical.version - version
+        writes = list(islice(reversed(self._recent), count))
+        if len(writes) < count or writes[-1][0] != version + 1:
+            return None
+        return [row for _, rows in writes for row in rows]
 
     def lock(self) -> None:
         """Takes the company's write lock, so that what is read next stays true until the commit."""
@@ -71,7 +82,7 @@ class TableRows(TableReader):
             now, user = stamps.now(), stamps.user_id()
             new[self._system :] = system_id, now, user, now, user, stamper.next_version()
         physical.count_inserts(1)
-        if written := self._write(self._insert, new):
+        if written := self._write(self._insert, new, [new]):
             row[: self._width] = new
         return written
 
@@ -99,11 +110,16 @@ class TableRows(TableReader):
         if self._stamper:
             changes[system + 3], changes[system + 4] = stamps.now(), stamps.user_id()
             changes[system + 5] = self._stamper.next_version()
-        if changes and not self._write(self._update(tuple(changes)), [*changes.values(), *self.key_of(old)]):
-            return False
-        row[system : self._width] = old[system : self._width]
+        new = list(old)
         for slot, value in changes.items():
-            row[slot] = value
+            new[slot] = value
+        if changes and not self._write(
+            self._update(tuple(changes)), [*changes.values(), *self.key_of(old)], (old, new)
+        ):
+            return False
+        row[system : self._width] = new[system:]
+        for slot in self._moments:
+            row[slot] = new[slot]
         return True
 
     def _update(self, slots: tuple[int, ...]) -> str:
@@ -116,26 +132,27 @@ class TableRows(TableReader):
             self._database.remember(key, sql)
         return sql
 
-    def delete(self, key: Sequence[Value]) -> bool:
+    def delete(self, old: Sequence[Value]) -> None:
+        """Removes the stored row `old`, as `get` gave it after `lock`."""
         self.lock()
-        self._write(f"DELETE FROM {self.physical.name} WHERE {self._by_key}", key)
-        return self._database.connection.changes() > 0
+        self._write(f"DELETE FROM {self.physical.name} WHERE {self._by_key}", self.key_of(old), [old])
 
     def delete_all(self, view: View = ALL_ROWS) -> None:
         self.lock()
         statement = ViewStatement(self, view)
-        self.physical.version += 2  # never to be taken for the write of one row
+        self.physical.version += 1
         key = layout.column_list(self.table.primary_key)
         # The rows are chosen first, since a filter on a FlowField may read the very sums that deleting changes.
         chosen = f"SELECT {key} FROM {self.physical.name} t WHERE {statement.where()}"
         statement.run(f"DELETE FROM {self.physical.name} WHERE ({key}) IN ({chosen})")
 
-    def _write(self, sql: str, values: Sequence[Value]) -> bool:
+    def _write(self, sql: str, values: Sequence[Value], rows: Sequence[Sequence[Value]]) -> bool:
         try:
             self._database.query(sql, values)
         except DuplicateError:
             return False
         self.physical.version += 1
+        self._recent.append((self.physical.version, rows))
         return True
 
     def load(self, fields: Sequence[Field], rows: Iterable[Sequence[Value]]) -> None:
@@ -161,5 +178,5 @@ class TableRows(TableReader):
             for position, field in tracked:
                 self.physical.admit_all(field, [row[position] for row in batch])
             self.physical.count_inserts(len(batch))
-            self.physical.version += 2
+            self.physical.version += 1
             self._database.execute_many(sql, [(*row, stamper.next_id(), stamper.next_version()) for row in batch])

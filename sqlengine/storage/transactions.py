@@ -45,6 +45,7 @@ class Transactions:
         self.has_uncommitted_writes = False
         self._row_version = 0  # the last one before the open transaction's own
         self.locked = False
+        self.inconsistent: set[str] = set()  # the tables that keep the open transaction from committing
         self._session: apsw.Session | None = None
         self._written: dict[str, PhysicalTable] = {}  # in this run; their statistics are saved with each commit
 
@@ -121,6 +122,7 @@ class Transactions:
 
     def commit(self) -> None:
         run = self._current()
+        self._refuse_if_inconsistent()
         if not self.locked:
             return
         if run.mode is Mode.REHEARSE:
@@ -149,7 +151,13 @@ class Transactions:
             raise CompanyError("A company can only be changed inside a run.")
         return self.run
 
+    def _refuse_if_inconsistent(self) -> None:
+        if self.inconsistent and self.has_uncommitted_writes:
+            tables = ", ".join(sorted(self.inconsistent))
+            raise DataError(f"The transaction cannot be completed because it will cause inconsistencies in {tables}.")
+
     def _finish(self, run: Run) -> None:
+        self._refuse_if_inconsistent()
         if run.mode is Mode.REHEARSE and self.locked:
             run.rehearsed = self._captured(run)
             self._abandon(run)
@@ -210,6 +218,7 @@ class Transactions:
                 self._database.query("COMMIT")
 
     def _close_writes(self) -> None:
+        self.inconsistent.clear()
         self.has_uncommitted_writes = False
         for physical in self._written.values():
             physical.writable = False

@@ -40,7 +40,7 @@ def test_an_error_rolls_back_to_the_last_commit_which_can_be_undone(company):
 
 def test_a_run_that_changes_nothing_leaves_no_history(company):
     with company.run("Nothing") as run:
-        rows(company, "Entry").delete([post(company, "A", "1")[0]])
+        rows(company, "Entry").delete(post(company, "A", "1"))
     assert (run.entry, company.history.entries()) == (None, [])
 
 
@@ -87,7 +87,7 @@ def test_a_change_set_reads_as_keys_and_fields_before_and_after(company):
         ledger = rows(company, "Entry")
         old = ledger.get([1])
         ledger.update(old, [*old[:3], pack(0), *old[4:]])
-        ledger.delete([2])
+        ledger.delete(ledger.get([2]))
     changes = {
         (row.action, row.key): {each.field.name: (each.before, each.after) for each in row.fields}
         for row in company.history.change_set(run.entry).rows()

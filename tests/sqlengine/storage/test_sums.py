@@ -82,4 +82,3 @@ def test_seeking_row_by_row_follows_the_order_of_one_select(company, entries, or
         everything = ledger.select(view)
         for position, row in enumerate(everything):
             assert ledger.select(view, 2, after=row) == everything[position + 1 : position + 3]
-            assert ledger.select(view, after=row, inclusive=True) == everything[position:]

@@ -1,0 +1,1 @@
+"""The built-ins of records, references, queries and reports."""

@@ -1,0 +1,212 @@
+"""Testing a record's fields, and what a record tells of its table."""
+
+from dataclasses import replace
+
+from interpreter.library.errors import ErrorInfo, error_with_info
+from interpreter.library.formats import evaluated_by, shown_as
+from interpreter.library.records.declaring import on_field_refs, on_records
+from interpreter.library.registry import builtin, system_option
+from interpreter.runtime.errors import refuse
+from interpreter.runtime.records import messages
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.record_id import id_of, record_at
+from interpreter.runtime.records.relations import related_table
+from interpreter.runtime.records.values import from_row, shown
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import Place, Variant
+from interpreter.types import TEXT
+from sqlengine.errors import DataError
+from sqlengine.filters.parser import filter_value
+from sqlengine.schema.model import Field
+from sqlengine.values.types import Kind, Value
+
+system_option("IsolationLevel", "Default", "ReadUncommitted", "ReadCommitted", "RepeatableRead", "UpdLock")
+system_option("SecurityFilter", "Validated", "Filtered", "Ignored", "Disallowed")
+
+
+@on_field_refs("TestField(ErrorInfo?: ErrorInfo)")
+@builtin("Record.TestField(Field: Field, ErrorInfo?: ErrorInfo)")
+def test_field(record: Record, field: Field, info: ErrorInfo | None = None) -> None:
+    """Raises an error if the field is blank or zero."""
+    if not record.row[record.table.slots[field.id]]:
+        _fail(record, field, f"{field.label} must have a value in {_place(record)}. It cannot be zero or empty.", info)
+
+
+@on_field_refs("TestField(Value: Any, ErrorInfo?: ErrorInfo)")
+@builtin("Record.TestField(Field: Field, Value: FieldValue, ErrorInfo?: ErrorInfo)")
+def test_field_value(record: Record, field: Field, value: Value, info: ErrorInfo | None = None) -> None:
+    """Raises an error unless the field has this value."""
+    held, region = record.row[record.table.slots[field.id]], record.session.region
+    if (wanted := filter_value(value, field.type)) != filter_value(from_row(held, field), field.type):
+        demand = f"{field.label} must be equal to '{shown(wanted, field, region)}'"
+        _fail(record, field, f"{demand}  in {_place(record)}. Current value is '{shown(held, field, region)}'.", info)
+
+
+@on_field_refs("FieldError(Text?: Text)")
+@builtin("Record.FieldError(Field: Field, Text?: Text)")
+def field_error(record: Record, field: Field, text: str = "", info: ErrorInfo | None = None) -> None:
+    """Raises an error that names the field and the record, with a text such as 'must be positive' between them."""
+    region = record.session.region
+    value = shown(record.row[record.table.slots[field.id]], field, region)
+    if text or value:
+        complaint = f"{field.label} {text or f'must not be {value}'}"
+    else:
+        complaint = f"You must specify {field.label}"
+    key = messages.identification(record.table.primary_key, record.primary_key, region)
+    _fail(record, field, f"{complaint} in {record.table.label} {key}.", info)
+
+
+@on_field_refs("FieldError(ErrorInfo: ErrorInfo)")
+@builtin("Record.FieldError(Field: Field, ErrorInfo: ErrorInfo)")
+def field_error_with_info(record: Record, field: Field, info: ErrorInfo) -> None:
+    """FieldError with the ErrorInfo's message as its text. It can be collected."""
+    field_error(record, field, info.message, info)
+
+
+def _place(record: Record) -> str:
+    key = zip(record.table.primary_key, record.primary_key, strict=True)
+    return f"{record.table.label}: " + ", ".join(f"{f.label}={shown(v, f, record.session.region)}" for f, v in key)
+
+
+def _fail(record: Record, field: Field, message: str, info: ErrorInfo | None) -> None:
+    if info is None:
+        raise DataError(message)
+    about = replace(info, message=message, table_id=record.table.id, record_id=id_of(record), field_no=field.id)
+    error_with_info(record.session, about)
+
+
+@on_field_refs("Name(): Text")
+@builtin("Record.FieldName(Field: Field): Text", "Query.ColumnName(Column: Field): Text")
+def field_name(owner: object, field: Field) -> str:
+    """The name as declared."""
+    return field.name
+
+
+@on_field_refs("Caption(): Text")
+@builtin("Record.FieldCaption(Field: Field): Text", "Query.ColumnCaption(Column: Field): Text")
+def field_caption(owner: object, field: Field) -> str:
+    """The caption, which is the name unless another is declared."""
+    return field.label
+
+
+@on_field_refs("Number(): Integer")
+@builtin("Record.FieldNo(Field: Field): Integer", "Query.ColumnNo(Column: Field): Integer")
+def field_number(owner: object, field: Field) -> int:
+    """The number of the field or column."""
+    return field.id
+
+
+@on_field_refs("Active(): Boolean")
+@builtin("Record.FieldActive(Field: Field): Boolean")
+def field_active(record: Record, field: Field) -> bool:
+    """Whether the field is enabled, as every installed field is."""
+    return True
+
+
+@on_field_refs("Relation(): Integer")
+@builtin("Record.Relation(Field: Field): Integer")
+def relation(record: Record, field: Field) -> int:
+    """The table that the field's TableRelation points to for the present values, or 0."""
+    return table.id if (table := related_table(record, field)) else 0
+
+
+@on_records("FullyQualifiedName(): Text")
+@builtin("Record.TableName(): Text")
+def table_name(record: Record) -> str:
+    """The table's name. ToolBox keeps no namespaces."""
+    return record.table.name
+
+
+@builtin("Record.TableCaption(): Text")
+def table_caption(record: Record) -> str:
+    """The table's caption."""
+    return record.table.label
+
+
+@on_records("RecordId(): RecordId")
+def record_id(record: Record) -> str:
+    """The table and the primary key as one value."""
+    return id_of(record)
+
+
+@on_records("IsTemporary(): Boolean")
+def is_temporary(record: Record) -> bool:
+    """Whether the records are held in memory, apart from the company."""
+    return record.temporary
+
+
+@on_records("ChangeCompany(CompanyName?: Text): Boolean")
+def change_company(used: bool, record: Record, name: str = "") -> bool:
+    """Reads from another company, or with no name from the current one again. It cannot write there."""
+    company = record.session.company
+    try:
+        record.change_company(company.other(name) if name else company)
+    except DataError as error:
+        return refuse(used, str(error))
+    return True
+
+
+@on_records("CurrentCompany(): Text")
+def current_company(record: Record) -> str:
+    """The company that the variable reads from."""
+    return (record.other_company or record.session.company).name
+
+
+@on_records("ReadPermission(): Boolean", "ReadConsistency(): Boolean")
+def can_read(record: Record) -> bool:
+    """Always true: every table can be read, and a run reads one consistent state."""
+    return True
+
+
+@on_records("WritePermission(): Boolean")
+def write_permission(record: Record) -> bool:
+    """False in a ReadOnly company and in another company, unless the record is temporary."""
+    return record.temporary or not (record.other_company or record.session.company.is_read_only)
+
+
+@on_records("RecordLevelLocking(): Boolean")
+def record_level_locking(record: Record) -> bool:
+    """Always false: a write locks the whole company."""
+    return False
+
+
+@on_records("SetPermissionFilter()")
+def set_permission_filter(record: Record) -> None:
+    """Applies the user's security filters, of which ToolBox has none."""
+
+
+@on_records("ReadIsolation(ReadIsolation?: IsolationLevel): IsolationLevel")
+def read_isolation(record: Record, level: int | None = None) -> int:
+    """The isolation that was asked for. Every read sees only committed changes and the run's own."""
+    if level is not None:
+        record.read_isolation = level
+    return record.read_isolation
+
+
+@on_records("SecurityFiltering(SecurityFiltering?: SecurityFilter): SecurityFilter")
+@builtin("Query.SecurityFiltering(SecurityFiltering?: SecurityFilter): SecurityFilter")
+def security_filtering(owner: Record, filtering: int | None = None) -> int:
+    """How security filters would apply. ToolBox has none."""
+    if filtering is not None:
+        owner.security_filtering = filtering
+    return owner.security_filtering
+
+
+@builtin("Dump(Record: Record)")
+def dump(record: Record) -> None:
+    """Shows the records within the filters as a grid, and leaves the variable as it is. Only ToolBox has it."""
+    stored = [field for field in record.table.fields if field.is_stored and field.type.kind is not Kind.BLOB]
+    flow_fields = [field for field in (*record.key, *record.auto_calculated) if field.formula]
+    fields = list({field.id: field for field in (*stored, *flow_fields)}.values())
+    rows = ([each.value(field) for field in fields] for each in record.clone().each())
+    record.session.host.show_rows(record.table.label, [(field.label, field.type) for field in fields], rows)
+
+
+@shown_as("Record")
+def _shown(session: Session, record: Record) -> Variant:
+    return Variant(TEXT, messages.row_text(record.table, record.row, session.region))
+
+
+@evaluated_by("RecordId")
+def _read_record_id(session: Session, place: Place, text: str, number: int) -> None:
+    place.ref.value = id_of(record_at(session, text)) if text else ""

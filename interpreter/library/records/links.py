@@ -1,0 +1,53 @@
+"""The links attached to a record, which the Record Link table holds."""
+
+from interpreter.library.records.declaring import on_records
+from interpreter.runtime.records import writing
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.record_id import id_of
+from interpreter.runtime.records.references import RecordRef
+from sqlengine.storage import stamps
+from sqlengine.values import dates
+
+
+def _links(record: Record) -> Record:
+    """A new link to the record, filtered on the links that it has."""
+    links = Record(record.session, record.session.catalog.table("Record Link"))
+    links.change_company(record.other_company or record.session.company)
+    field, record_id = links.table.field("Record ID"), id_of(record)
+    links.set_value(field, record_id)
+    links.set_range(field, record_id)
+    return links
+
+
+@on_records("AddLink(URL: Text, Description?: Text): Integer")
+def add_link(record: Record, url: str, description: str = "") -> int:
+    """Attaches a link to the record, and gives its number."""
+    link = _links(record)
+    values = {"URL1": url, "Description": description, "Created": dates.now(), "User ID": stamps.user_name()}
+    for name, value in values.items():
+        link.set_value(link.table.field(name), value)
+    writing.succeed(writing.insert(link))
+    return int(link.primary_key[0])
+
+
+@on_records("HasLinks(): Boolean")
+def has_links(record: Record) -> bool:
+    """Whether the record has any link."""
+    return _links(record).find("-")
+
+
+@on_records("DeleteLink(ID: Integer)", "DeleteLinks()")
+def delete_links(record: Record, number: int | None = None) -> None:
+    """Removes the record's link with that number, or all of them."""
+    links = _links(record)
+    links.set_range(links.table.primary_key[0], number)
+    writing.delete_all(links)
+
+
+@on_records("CopyLinks(FromRecord: Record)", "CopyLinks(FromRecordRef: RecordRef)")
+def copy_links(record: Record, other: Record | RecordRef) -> None:
+    """Attaches copies of another record's links."""
+    for link in [each.copied() for each in _links(other.record if isinstance(other, RecordRef) else other).each()]:
+        link.set_value(link.table.primary_key[0], 0)
+        link.set_value(link.table.field("Record ID"), id_of(record))
+        writing.succeed(writing.insert(link))

@@ -1,0 +1,201 @@
+"""Finding, counting and calculating."""
+
+from interpreter.library.arguments import not_valid
+from interpreter.library.records.declaring import on_field_refs, on_records
+from interpreter.library.registry import builtin
+from interpreter.runtime.errors import refuse
+from interpreter.runtime.records import messages
+from interpreter.runtime.records.projection import PartialRow
+from interpreter.runtime.records.record import LOOP_BATCH, Record
+from interpreter.runtime.records.record_id import record_at
+from interpreter.runtime.records.values import from_row
+from interpreter.runtime.session import OVERFLOW
+from interpreter.types import RANGES
+from sqlengine.errors import DataError
+from sqlengine.schema.model import SYSTEM_ID, Field, FieldClass
+from sqlengine.storage.view import ALL_ROWS
+from sqlengine.values.formatting import format_value
+from sqlengine.values.types import NUMBERS, Kind, Value
+
+
+@builtin("Record.Get(Values...: KeyValue): Boolean")
+def get(used: bool, record: Record, *values: Value) -> bool:
+    """Reads the record with this primary key, whatever the filters. Values left out are blank."""
+    key = record.key_from(values)
+    return record.get(key) or (not used and refuse(used, messages.missing(record.table, key, record.session.region)))
+
+
+@builtin("Record.Get(RecordId: RecordId): Boolean")
+def get_by_id(used: bool, record: Record, record_id: str) -> bool:
+    """Reads the record that a RecordId names."""
+    if record.table.primary_key[0].type.kind is Kind.RECORD_ID:
+        return get(used, record, record_id)
+    if not record_id:
+        return refuse(used, f"The {record.table.label} does not exist. The RecordId is blank.")
+    wanted = record_at(record.session, record_id)
+    record.check_same_table(wanted)
+    return get(used, record, *map(wanted.value, wanted.table.primary_key))
+
+
+@on_records("GetBySystemId(SystemId: Guid): Boolean")
+def get_by_system_id(used: bool, record: Record, system_id: bytes) -> bool:
+    """Reads the record with this SystemId."""
+    if record.get_by_system_id(system_id):
+        return True
+    shown = format_value(system_id, SYSTEM_ID.type, record.session.region)
+    return refuse(
+        used, f"The {record.table.label} does not exist. Identification fields and values: SystemId='{shown}'"
+    )
+
+
+@on_records("Find(Which?: Text): Boolean")
+def find(used: bool, record: Record, which: str = "=") -> bool:
+    """Finds the first record (-), the last (+), or the one at (=), after (>) or before (<) the variable's key."""
+    signs = which.replace(" ", "") or "="
+    if signs not in ("-", "+") and (signs.strip("=<>") or len(set(signs)) < len(signs)):
+        raise not_valid("Find", "Which", which, "'-' or '+' alone, or each of '=', '>' and '<' at most once")
+    if any(record.find(sign, 8) for sign in signs):
+        return True
+    if signs == "=":
+        return refuse(used, messages.missing(record.table, record.primary_key, record.session.region))
+    return _nothing_found(used, record)
+
+
+@on_records("FindFirst(): Boolean")
+def find_first(used: bool, record: Record) -> bool:
+    """Reads the first record within the filters, by the current key."""
+    return record.find("-") or _nothing_found(used, record)
+
+
+@on_records("FindLast(): Boolean")
+def find_last(used: bool, record: Record) -> bool:
+    """Reads the last record within the filters, by the current key."""
+    return record.find("+") or _nothing_found(used, record)
+
+
+@on_records("FindSet(ForUpdate?: Boolean, UpdateKey?: Boolean): Boolean")
+def find_set(used: bool, record: Record, for_update: bool = False, update_key: bool = False) -> bool:
+    """Reads the first record within the filters, to begin `repeat … until Next() = 0`."""
+    if for_update:
+        lock_table(record)
+    return record.find("-", LOOP_BATCH) or _nothing_found(used, record)
+
+
+def _nothing_found(used: bool, record: Record) -> bool:
+    if used:
+        return False
+    is_filtered = bool(record.filters) or record.rows.exists(ALL_ROWS)
+    raise DataError(messages.nothing_found(record.table, is_filtered, record.get_filters()))
+
+
+@on_records("Next(): Integer", inline="record.next()")
+def next_record(record: Record) -> int:
+    """Moves to the record after the variable's key values and gives 1, or gives 0 when there is none."""
+    return record.next()
+
+
+@on_records("Next(Steps: Integer): Integer")
+def step(record: Record, steps: int) -> int:
+    """Moves so many records on, or back if negative, and gives the number that it could move."""
+    return record.next() if steps == 1 else record.step(steps)
+
+
+@on_records("Count(): Integer", "CountApprox(): Integer")
+def count(record: Record) -> int:
+    """The number of records within the filters."""
+    return record.rows.count(record.view())
+
+
+@on_records("IsEmpty(): Boolean")
+def is_empty(record: Record) -> bool:
+    """Whether no record is within the filters."""
+    return not record.rows.exists(record.view())
+
+
+@on_records("LockTable(Wait?: Boolean, VersionCheck?: Boolean)")
+def lock_table(record: Record, *_: bool) -> None:
+    """Keeps other ToolBox windows and commands from writing to the company until the next commit."""
+    company = record.session.company
+    if not (record.temporary or record.other_company or company.is_read_only):
+        company.lock()
+
+
+@on_field_refs("CalcField(): Boolean")
+@builtin("Record.CalcFields(Field: Field, Fields...: Field): Boolean")
+def calc_fields(used: bool, record: Record, *fields: Field) -> bool:
+    """Calculates FlowFields under the record's FlowFilters, and loads Blobs."""
+    for field in fields:
+        if field.formula is None and not _is_calculated(field):
+            return refuse(used, _not_calculated(record, field))
+        record.calculate(field)
+    return True
+
+
+@on_records("SetAutoCalcFields(Fields...: Field): Boolean")
+def set_auto_calc_fields(used: bool, record: Record, *fields: Field) -> bool:
+    """Adds to the FlowFields and Blobs that every read calculates; with no fields, empties that list."""
+    if wrong := next((field for field in fields if not _is_calculated(field)), None):
+        return refuse(used, _not_calculated(record, wrong))
+    record.auto_calculated = tuple({f.id: f for f in (*record.auto_calculated, *fields)}.values()) if fields else ()
+    record.changed()
+    return True
+
+
+def _is_calculated(field: Field) -> bool:
+    return field.field_class is FieldClass.FLOW_FIELD or field.type.kind is Kind.BLOB
+
+
+def _not_calculated(record: Record, field: Field) -> str:
+    return f"The {field.label} field in the {record.table.label} table must be a FlowField or a Blob."
+
+
+@on_field_refs("CalcSum(): Boolean")
+@builtin("Record.CalcSums(Field: Field, Fields...: Field): Boolean")
+def calc_sums(used: bool, record: Record, *fields: Field) -> bool:
+    """Puts the total of each field, over the records within the filters, into that field of the variable."""
+    for field in fields:
+        if not field.is_stored or field.type.kind not in (*NUMBERS, Kind.DURATION):
+            return refuse(used, f"CalcSums cannot total {field.label} of {record.table.label}: it is no stored number.")
+    for field, total in zip(fields, record.rows.sums(record.view(), fields), strict=True):
+        if (limits := RANGES.get(field.type.kind)) and not limits[0] <= total <= limits[1]:
+            raise DataError(OVERFLOW)
+        record.set_value(field, +from_row(total, field))
+    return True
+
+
+@on_records("SetLoadFields(Fields...: Field): Boolean")
+def set_load_fields(record: Record, *fields: Field) -> bool:
+    """Has reads fetch only these fields; any other is fetched when it is first used. With no fields, all again."""
+    record.load_fields = frozenset(field.id for field in fields) or None
+    record.changed()
+    return True
+
+
+@builtin("Record.SetBaseLoadFields(): Boolean")
+def set_base_load_fields(record: Record) -> bool:
+    """Has reads fetch every field: those of extensions cost nothing extra here."""
+    return set_load_fields(record)
+
+
+@on_records("AddLoadFields(Fields...: Field): Boolean")
+def add_load_fields(record: Record, *fields: Field) -> bool:
+    """Adds to the fields that SetLoadFields has chosen."""
+    return record.load_fields is None or set_load_fields(record, *map(record.table.field, record.load_fields), *fields)
+
+
+@on_records("AreFieldsLoaded(Fields...: Field): Boolean")
+def are_fields_loaded(record: Record, *fields: Field) -> bool:
+    """Whether the fields have been fetched."""
+    row = record.row
+    return not isinstance(row, PartialRow) or all(row.holds(record.table.slots[field.id]) for field in fields)
+
+
+@on_records("LoadFields(Fields...: Field): Boolean")
+def load_fields(used: bool, record: Record, *fields: Field) -> bool:
+    """Fetches fields that SetLoadFields left out."""
+    try:
+        for field in fields:
+            record.value(field)
+    except DataError as error:
+        return refuse(used, str(error))
+    return True

@@ -1,0 +1,91 @@
+"""Report objects, and CurrReport."""
+
+from interpreter.library.properties import constant, settable
+from interpreter.library.registry import builtin, data_type
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.report import Break, Quit, Report, Skip
+from interpreter.runtime.session import Session
+from interpreter.types import Type
+
+settable("Report.UseRequestPage", "Boolean", "uses_request_page", "Whether the request page's triggers run.")
+settable("Report.Language", "Integer", "language", "The language that was asked for. Captions are not translated.")
+settable("Report.FormatRegion", "Text", "format_region", "The region that was asked for. The company's is used.")
+constant("Report.Preview(): Boolean", True, "Always true: a report is shown, never printed.")
+constant("Report.IsReadOnly(): Boolean", False, "Always false: a report reads the company itself.")
+
+
+@data_type("Report")
+def new_report(session: Session, receiver_type: Type) -> Report:
+    return Report(session, receiver_type.subtype)
+
+
+@builtin("Report.RunModal()")
+def run_modal(report: Report) -> None:
+    """Runs the report with its options as they stand, and shows its dataset as a grid."""
+    report.open_request_page()
+    dataset = report.run()
+    if dataset and dataset.columns and not report.is_processing_only:
+        report.session.host.show_rows(report.info.caption or report.info.name, dataset.columns, dataset.rows)
+
+
+@builtin("Report.Run()")
+def run(report: Report) -> None:
+    """RunModal, after which the variable is cleared."""
+    run_modal(report)
+    report.clear()
+
+
+@builtin(
+    *(
+        f"static Report.{method}({first}, RequestWindow?: Boolean, SystemPrinter?: Boolean, Record?: Record)"
+        for method in ("Run", "RunModal")
+        for first in ("Number: Integer", "Name: Text")
+    )
+)
+def run_by_number(
+    session: Session, name: int | str, request_window: bool = True, printer: bool = False, record: Record | None = None
+) -> None:
+    """Runs a report with its default options and the record's filters, and shows its dataset as a grid."""
+    report = Report(session, name)
+    report.uses_request_page &= bool(request_window)
+    if record is not None:
+        report.set_table_view(record)
+    run_modal(report)
+
+
+@builtin("Report.SetTableView(Record: Record)")
+def set_table_view(report: Report, record: Record) -> None:
+    """Gives the record's filters to the first data item of the same table."""
+    report.set_table_view(record)
+
+
+@builtin("Report.Skip()")
+def skip(report: Report) -> None:
+    """Leaves out the current record, with the data items below it."""
+    raise Skip
+
+
+@builtin("Report.Break()")
+def leave(report: Report) -> None:
+    """Ends the current data item."""
+    raise Break
+
+
+@builtin("Report.Quit()")
+def quit_report(report: Report) -> None:
+    """Ends the report with no output, and undoes what is not committed."""
+    raise Quit
+
+
+@builtin("Report.PrintOnlyIfDetail(Value?: Boolean): Boolean")
+def print_only_if_detail(report: Report, only: bool | None = None) -> bool:
+    """Whether the current data item leaves out the records that give no row below them."""
+    if report.running_item and only is not None:
+        report.running_item.needs_detail = bool(only)
+    return bool(report.running_item and report.running_item.needs_detail)
+
+
+@builtin("Report.ObjectId(UseNames?: Boolean): Text")
+def object_id(report: Report, use_names: bool = False) -> str:
+    """`Report` and its number or its name."""
+    return f"Report {report.info.name if use_names else report.info.id}"

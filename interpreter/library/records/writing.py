@@ -1,0 +1,121 @@
+"""Changing records, and copying them between variables."""
+
+from collections.abc import Iterator
+
+from interpreter.library.records.declaring import on_field_refs, on_records
+from interpreter.library.registry import builtin
+from interpreter.runtime.errors import refuse
+from interpreter.runtime.records import writing
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.values import LoadedBlob, to_row
+from sqlengine.errors import DataError
+from sqlengine.schema.model import Field, Table
+from sqlengine.values.types import CHOICES, TEXTS, Value
+
+
+def _outcome(used: bool, failure: writing.Failure) -> bool:
+    return failure is None or refuse(used, failure)
+
+
+@on_records("Init()")
+def init(record: Record) -> None:
+    """Gives every field but the primary key its initial value."""
+    record.init()
+
+
+@on_records("Insert(RunTrigger?: Boolean, InsertWithSystemId?: Boolean): Boolean")
+def insert(used: bool, record: Record, run_trigger: bool = False, keep_system_id: bool = False) -> bool:
+    """Stores the variable as a new record. OnInsert runs only with RunTrigger."""
+    return _outcome(used, writing.insert(record, run_trigger, keep_system_id))
+
+
+@on_records("Modify(RunTrigger?: Boolean): Boolean")
+def modify(used: bool, record: Record, run_trigger: bool = False) -> bool:
+    """Stores the variable over the record with its primary key. OnModify runs only with RunTrigger."""
+    return _outcome(used, writing.modify(record, run_trigger))
+
+
+@on_records("Delete(RunTrigger?: Boolean): Boolean")
+def delete(used: bool, record: Record, run_trigger: bool = False) -> bool:
+    """Removes the record with the variable's primary key. OnDelete runs only with RunTrigger."""
+    return _outcome(used, writing.delete(record, run_trigger))
+
+
+@builtin("Record.Rename(Value: KeyValue, Values...: KeyValue): Boolean")
+def rename(used: bool, record: Record, *values: Value) -> bool:
+    """Changes the primary key, runs OnRename, and rewrites the fields that have a TableRelation to the record."""
+    return _outcome(used, writing.rename(record, values))
+
+
+@builtin("Record.ModifyAll(Field: Field, NewValue: FieldValue, RunTrigger?: Boolean)")
+def modify_all(record: Record, field: Field, value: Value, run_trigger: bool = False) -> None:
+    """Sets a field in every record within the filters. It never validates."""
+    writing.modify_all(record, field, value, run_trigger)
+
+
+@on_records("DeleteAll(RunTrigger?: Boolean)")
+def delete_all(record: Record, run_trigger: bool = False) -> None:
+    """Removes every record within the filters."""
+    writing.delete_all(record, run_trigger)
+
+
+@on_records("Truncate(ResetAutoIncrement?: Boolean): Boolean")
+def truncate(used: bool, record: Record, reset_auto_increment: bool = True) -> bool:
+    """DeleteAll without triggers, refused where delete events have subscribers. AutoIncrement never starts anew."""
+    if record.temporary or record.context.hooks("Delete").apply(False):
+        return refuse(used, f"{record.table.label} cannot be truncated: it is temporary or has delete subscribers.")
+    writing.delete_all(record)
+    return True
+
+
+@on_field_refs("Validate(NewValue?: Any)")
+@builtin("Record.Validate(Field: Field, NewValue?: FieldValue)")
+def validate(record: Record, field: Field, value: Value = None) -> None:
+    """Assigns the value, checks the field's TableRelation and runs its OnValidate."""
+    writing.validate(record, field, value)
+
+
+@builtin("Record.Consistent(Consistent: Boolean)")
+def consistent(record: Record, is_consistent: bool) -> None:
+    """While a table is marked as inconsistent, the transaction cannot commit."""
+    if not record.temporary:
+        record.session.company.set_consistent(record.table, is_consistent)
+
+
+@builtin("Record.Copy(FromRecord: Record, ShareTable?: Boolean)")
+def copy(record: Record, other: Record, share_table: bool = False) -> None:
+    """Takes over the fields, filters, key and marks. With ShareTable, two temporary records share their rows."""
+    if share_table and not (record.temporary and other.temporary):
+        raise DataError("Copy can only be used with ShareTable set to true if both records are temporary.")
+    record.copy(other)
+    if share_table:
+        record.share_rows(other)
+
+
+@builtin(
+    "Record.TransferFields(FromRecord: Record, InitPrimaryKeyFields?: Boolean, SkipFieldsNotMatchingType?: Boolean)"
+)
+def transfer_fields(record: Record, other: Record, with_key: bool = True, skip_mismatches: bool = False) -> None:
+    """Copies the stored fields that have the same number in both tables. It validates nothing."""
+    values = {}
+    for slot, target, source in _pairs(record.table, other.table):
+        if not with_key and slot in record.context.key_slots:
+            continue
+        held, kinds = other.row[other.table.slots[source.id]], {target.type.kind, source.type.kind}
+        if kinds <= TEXTS:
+            values[slot] = to_row(held, target)
+        elif len(kinds) == 1 or kinds <= CHOICES:
+            values[slot] = LoadedBlob(held) if isinstance(held, bytearray) else held
+        elif not skip_mismatches:
+            raise DataError(
+                f"The following fields must have the same type: Field: {source.name} <-- {target.name} "
+                f"Table: {other.table.name} <-- {record.table.name} Type: {source.type} <-- {target.type}"
+            )
+    for slot, value in values.items():
+        record.row[slot] = value
+
+
+def _pairs(table: Table, other: Table) -> Iterator[tuple[int, Field, Field]]:
+    for field in table.fields:
+        if field.is_stored and (source := other.find_field(field.id)) and source.is_stored:
+            yield table.slots[field.id], field, source

@@ -1,0 +1,74 @@
+"""The filters of a record or a query variable."""
+
+from collections.abc import Sequence
+
+from interpreter.runtime.session import Session
+from sqlengine.errors import DataError
+from sqlengine.filters.parser import FilterError, filter_value, parse_filter
+from sqlengine.filters.predicates import Between, Compare, Predicate
+from sqlengine.filters.text import filter_text
+from sqlengine.schema.model import Field, Table
+from sqlengine.values.region import Region
+from sqlengine.values.types import Value
+
+Filters = dict[tuple[int, int], Predicate]  # by group and field id
+
+
+class Filtered:
+    session: Session
+    table: Table
+    filters: Filters
+    group = 0
+
+    def put_filter(self, field: Field, predicate: Predicate | None, group: int) -> None:
+        if predicate is None:
+            self.filters.pop((group, field.id), None)
+        else:
+            self.filters[group, field.id] = predicate
+
+    def group_filters(self) -> dict[int, Predicate]:
+        """Those of the current group, by field id."""
+        return {id: predicate for (group, id), predicate in self.filters.items() if group == self.group}
+
+    def set_range(self, field: Field, low: Value = None, high: Value = None) -> None:
+        predicate: Predicate | None = None
+        if low is not None:
+            first = filter_value(low, field.type)
+            last = first if high is None else filter_value(high, field.type)
+            predicate = Compare("=", first) if first == last else Between(first, last)
+        self.put_filter(field, predicate, self.group)
+
+    def set_filter(self, field: Field, text: str, arguments: Sequence[Value] = ()) -> None:
+        self.put_filter(field, self.parsed(field, text, self.session.region, arguments), self.group)
+
+    def parsed(self, field: Field, text: str, region: Region, arguments: Sequence[Value] = ()) -> Predicate | None:
+        try:
+            return parse_filter(text, field.type, region, arguments, self.session.work_date)
+        except FilterError as error:
+            raise error.naming(field.label, self.table.label) from None
+
+    def get_filter(self, field: Field) -> str:
+        predicate = self.group_filters().get(field.id)
+        return filter_text(predicate, field.type, self.session.region) if predicate else ""
+
+    def get_filters(self) -> str:
+        fields = map(self.table.field, sorted(self.group_filters()))
+        return ", ".join(f"{field.label}: {self.get_filter(field)}" for field in fields)
+
+    def range_end(self, field: Field, upper: bool) -> Value:
+        """As a row holds it. A range with no start begins at the type's default."""
+        match self.group_filters().get(field.id):
+            case None:
+                raise DataError(f"Specify a filter for the {field.label} field in the {self.table.label} table.")
+            case Compare("=", value):
+                return value
+            case Between(_, value) | Compare("<=", value) if upper and value is not None:
+                return value
+            case Between(value, _) | Compare(">=", value) if not upper and value is not None:
+                return value
+            case Between() | Compare("<=") if not upper:
+                return filter_value(field.type.default, field.type)
+        raise DataError(
+            f'The filter "{self.get_filter(field)}" on the {field.label} field in the {self.table.label} table is not '
+            f"a range with {'an upper' if upper else 'a lower'} limit."
+        )

@@ -1,0 +1,64 @@
+"""A query variable. Its columns are the fields of a table of its own, so code reads it as it reads a record."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from interpreter.runtime.objects import Instance
+from interpreter.runtime.records.filtering import Filtered
+from interpreter.runtime.records.projection import Projection
+from interpreter.runtime.records.query_definition import definition_of
+from interpreter.runtime.records.query_sql import QueryStatement
+from interpreter.runtime.records.sections import installed
+from interpreter.runtime.session import Session
+from interpreter.syntax.objects import Section
+from sqlengine.errors import DataError
+from sqlengine.filters.predicates import Predicate
+from sqlengine.schema.catalog import Catalog
+from sqlengine.schema.model import Field, Table
+from sqlengine.storage import layout
+from sqlengine.storage.database import Row
+
+
+def columns_of(catalog: Catalog, tree: Section) -> Table:
+    return definition_of(catalog, tree).table
+
+
+class Query(Filtered):
+    security_filtering = 0
+
+    def __init__(self, session: Session, name: str | int) -> None:
+        self.session = session
+        self._info = installed(session.catalog, "query", name)
+        self._definition = definition = definition_of(session.catalog, session.objects.tree(self._info))
+        self.table, self.top = definition.table, definition.top
+        self.shown = [column.field for column in definition.columns if column.is_shown]
+        self.filters = {(0, id): predicate for id, predicate in definition.column_filters.items()}
+        self.row = [layout.blank(field) for field in self.table.all_fields]
+        self._projection = Projection(self.table, self.shown)
+        self._pending: Iterator[Row] | None = None
+
+    @cached_property
+    def instance(self) -> Instance:
+        return self.session.objects.instantiate(self._info, self)
+
+    def put_filter(self, field: Field, predicate: Predicate | None, group: int) -> None:
+        super().put_filter(field, predicate, group)
+        self.close()
+
+    def dataset(self) -> list[Row]:
+        """With a value for each of `shown`."""
+        self.instance.run("OnBeforeOpen")
+        return QueryStatement(self.session.company, self._definition, self.group_filters()).rows(self.top)
+
+    def open(self) -> None:
+        self._pending = iter(self.dataset())
+
+    def read(self) -> bool:
+        if self._pending is None:
+            raise DataError(f"The query {self.table.name} is not open. Call Open first, and again after a new filter.")
+        if (values := next(self._pending, None)) is not None:
+            self.row = self._projection.row_of(values)
+        return values is not None
+
+    def close(self) -> None:
+        self._pending = None

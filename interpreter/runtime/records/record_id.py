@@ -1,0 +1,59 @@
+"""A RecordId is held as the text that Format gives it, such as `Sales Header: Order,1001`, the same in any region."""
+
+import re
+from dataclasses import replace
+
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.virtual_tables import table_named
+from interpreter.runtime.session import Session
+from sqlengine.errors import DataError
+from sqlengine.filters.parser import read_value
+from sqlengine.filters.text import value_text
+from sqlengine.schema.model import Field
+from sqlengine.values.region import INVARIANT
+from sqlengine.values.types import FieldType
+
+_IN_QUOTES = r'"((?:[^"]|"")*+)"'
+_TABLE = re.compile(rf"(?:{_IN_QUOTES}|([^:]++)): ?")
+_VALUE = re.compile(rf"(?:{_IN_QUOTES}|([^,]*+)),")
+
+
+def id_of(record: Record) -> str:
+    key = zip(record.table.primary_key, record.primary_key, strict=True)
+    values = (_quoted(value_text(value, _by_names(field), INVARIANT), ",") for field, value in key)
+    return f"{_quoted(record.table.name, ':')}: {','.join(values)}"
+
+
+def record_at(session: Session, record_id: str) -> Record:
+    """A new variable with that key, and nothing read."""
+    if not (head := _TABLE.match(record_id)):
+        raise _invalid(record_id)
+    record = Record(session, table_named(session.catalog, _unquoted(head)))
+    texts = list(map(_unquoted, _VALUE.finditer(f"{record_id},", head.end())))
+    if len(texts) != len(record.table.primary_key):
+        raise _invalid(record_id)
+    for field, slot, text in zip(record.table.primary_key, record.context.key_slots, texts, strict=True):
+        record.row[slot] = read_value(text, _by_names(field), INVARIANT)
+    return record
+
+
+def _by_names(field: Field) -> FieldType:
+    """Captions get reworded, and a stored RecordId has to outlast that."""
+    type = field.type
+    return (
+        replace(type, members=tuple(replace(each, caption=each.name) for each in type.members))
+        if type.members
+        else type
+    )
+
+
+def _quoted(text: str, separator: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if not text or separator in text or '"' in text else text
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    return match[2] if match[1] is None else match[1].replace('""', '"')
+
+
+def _invalid(record_id: str) -> DataError:
+    return DataError(f'The value "{record_id[:250]}" is not a valid RecordId, such as "Customer: C10000".')

@@ -1,0 +1,78 @@
+"""RecordRef, FieldRef and KeyRef: a record whose table is known only while the program runs."""
+
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.values import Variant
+from interpreter.types import Type
+from sqlengine.errors import DataError
+from sqlengine.schema.model import Field, Key
+from sqlengine.values.types import Value
+
+
+class RecordRef:
+    """Assignment shares the object, so both variables are the same record."""
+
+    def __init__(self) -> None:
+        self.opened: Record | None = None
+
+    @classmethod
+    def to(cls, record: Record) -> "RecordRef":
+        reference = cls()
+        reference.opened = record
+        return reference
+
+    @property
+    def record(self) -> Record:
+        if self.opened is None:
+            raise DataError("The record is not open.")
+        return self.opened
+
+    def record_like(self, other: Record) -> Record:
+        """Its record, opened on the other's table unless it is already, so that its FieldRefs stay with it."""
+        if self.opened is None or self.opened.table.id != other.table.id:
+            self.opened = Record(other.session, other.table)
+        return self.opened
+
+
+class FieldRef:
+    record: Record
+    field: Field
+
+    @classmethod
+    def to(cls, record: Record, field: Field) -> "FieldRef":
+        reference = cls()
+        reference.record, reference.field = record, field
+        return reference
+
+    def __getattr__(self, name: str) -> Value:
+        raise _unassigned("FieldRef") if name in ("record", "field") else AttributeError(name)
+
+    def held(self, value: Value) -> Variant:
+        return Variant(Type.of_field(self.field.type), value)
+
+    def get(self) -> Variant:
+        return self.held(self.record.value(self.field))
+
+    def converted(self, held: Variant) -> Value:
+        """As a value of the field's type, with its length unchecked."""
+        type = self.field.type
+        held = held.value.get() if isinstance(held.value, FieldRef) else held
+        return convert(self.record.session, held, Type(type.kind.value, 0, type.enum, type.members))
+
+
+class KeyRef:
+    record: Record
+    key: Key
+
+    @classmethod
+    def to(cls, record: Record, key: Key) -> "KeyRef":
+        reference = cls()
+        reference.record, reference.key = record, key
+        return reference
+
+    def __getattr__(self, name: str) -> Value:
+        raise _unassigned("KeyRef") if name in ("record", "key") else AttributeError(name)
+
+
+def _unassigned(type: str) -> DataError:
+    return DataError(f"The {type} variable is not initialized. Take its value from an open RecordRef first.")

@@ -1,0 +1,71 @@
+"""The write path of SQL, the grid and tools: the very steps that AL would take."""
+
+from collections.abc import Sequence
+
+from interpreter.runtime.records import messages, writing
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.values import to_row
+from interpreter.runtime.session import Session
+from sqlengine.errors import DataError
+from sqlengine.schema.model import Table
+from sqlengine.values.types import Value
+from sqlengine.writer import Assignments
+
+
+class RecordWriter:
+    """Implements `sqlengine.writer.Writer`. Table events are raised with or without triggers, as in AL."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def insert(self, table: Table, values: Assignments, *, triggers: bool) -> tuple[Value, ...]:
+        with self._session.running():
+            record = self._new(table)
+            _assign(record, values, triggers)
+            writing.succeed(writing.insert(record, triggers))
+        return tuple(map(record.value, table.primary_key))
+
+    def update(self, table: Table, key: Sequence[Value], values: Assignments, *, triggers: bool) -> None:
+        key_ids = [field.id for field in table.primary_key]
+        others = [(field, value) for field, value in values if field.id not in key_ids]
+        with self._session.running():
+            record = self._read(table, key)
+            if len(others) < len(values):
+                _rename(record, values, triggers)
+            if others:
+                _assign(record, others, triggers)
+                writing.succeed(writing.modify(record, triggers))
+
+    def delete(self, table: Table, key: Sequence[Value], *, triggers: bool) -> None:
+        with self._session.running():
+            writing.succeed(writing.delete(self._read(table, key), triggers))
+
+    def _new(self, table: Table) -> Record:
+        if table.temporary:
+            raise DataError(f"{table.name} is a temporary table, so it keeps no rows.")
+        record = Record(self._session, table)
+        writing.writable_rows(record)
+        return record
+
+    def _read(self, table: Table, key: Sequence[Value]) -> Record:
+        record = self._new(table)
+        if not record.get(held := record.key_from(key)):
+            raise DataError(messages.missing(table, held, self._session.region))
+        return record
+
+
+def _assign(record: Record, values: Assignments, triggers: bool) -> None:
+    for field, value in values:
+        if not field.is_stored or field.is_system:
+            raise DataError(f"{field.name} of {record.table.name} is calculated, so it cannot be given a value.")
+        if triggers:
+            writing.validate(record, field, value)
+        else:
+            record.set_value(field, value)
+
+
+def _rename(record: Record, values: Assignments, triggers: bool) -> None:
+    fields, given = record.table.primary_key, {field.id: value for field, value in values}
+    key = [given.get(field.id, record.value(field)) for field in fields]
+    if tuple(map(to_row, key, fields)) != record.primary_key:
+        writing.succeed(writing.rename(record, key, triggers))

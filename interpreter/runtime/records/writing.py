@@ -1,0 +1,198 @@
+"""Insert, Modify, Delete, Rename and Validate, with their triggers and events.
+
+A write gives None when it is done, and otherwise the message of a failure that AL may turn into false.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from interpreter.runtime.records import messages, relations
+from interpreter.runtime.records.hooks import Hooks
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.values import to_row
+from sqlengine.errors import DataError
+from sqlengine.filters.predicates import Compare
+from sqlengine.schema.model import ROW_VERSION, SYSTEM_ID, Field
+from sqlengine.storage import layout
+from sqlengine.storage.database import Row
+from sqlengine.storage.rows import TableRows
+from sqlengine.storage.view import View
+from sqlengine.values.types import Value
+
+Failure = str | None
+
+
+def insert(record: Record, run_trigger: bool = False, keep_system_id: bool = False) -> Failure:
+    hooks = record.context.hooks("Insert")
+    if hooks.apply(run_trigger):
+        return _hooked(record, hooks, run_trigger, record.copied(), partial(_insert, record, keep_system_id))
+    return _insert(record, keep_system_id)
+
+
+def modify(record: Record, run_trigger: bool = False) -> Failure:
+    hooks = record.context.hooks("Modify")
+    if hooks.apply(run_trigger):
+        return _hooked(record, hooks, run_trigger, record.copied(), partial(_modify, record))
+    return _modify(record)
+
+
+def delete(record: Record, run_trigger: bool = False) -> Failure:
+    hooks = record.context.hooks("Delete")
+    if hooks.apply(run_trigger):
+        return _hooked(record, hooks, run_trigger, record.copied(), partial(_delete, record))
+    return _delete(record)
+
+
+def rename(record: Record, values: Sequence[Value], run_trigger: bool = True) -> Failure:
+    """`values` are of the key fields' types. Unless it succeeds, the variable keeps its key."""
+    fields, old, context = record.table.primary_key, record.copied(), record.context
+    if len(values) != len(fields):
+        raise DataError(messages.wrong_key_length(record.table))
+    key = [to_row(value, field) for field, value in zip(fields, values, strict=True)]
+    for field, was, value in zip(fields, old.primary_key, key, strict=True):
+        if field.auto_increment and value != was and not record.temporary:
+            raise DataError(f"The {field.label} field of {record.table.label} is AutoIncrement and cannot be renamed.")
+    _set_key(record, key)
+    failure: Failure = "unfinished"
+    try:
+        failure = _hooked(record, context.hooks("Rename"), run_trigger, old, partial(_rename, record, old.primary_key))
+    finally:
+        if failure:
+            _set_key(record, old.primary_key)
+    return failure
+
+
+def validate(record: Record, field: Field, value: Value = None) -> None:
+    """Without a value, it validates the one that the field has."""
+    hooks, slot = record.context.hooks("Validate", field), record.table.slots[field.id]
+    was, outer, was_validating = record.row[slot], record.old, record.is_validating
+    if not was_validating and hooks.apply(True):
+        record.old, record.is_validating = record.copied(), True
+    try:
+        if value is not None:
+            record.row[slot] = to_row(value, field)
+        if field.relations:
+            relations.check(record, field)
+        hooks.before(record, True)
+        hooks.after(record, True)
+    except Exception:
+        record.row[slot] = was
+        raise
+    finally:
+        record.old, record.is_validating = outer, was_validating
+
+
+def modify_all(record: Record, field: Field, value: Value, run_trigger: bool = False) -> None:
+    if not field.is_stored or field.is_system or field in record.table.primary_key:
+        raise DataError(f"ModifyAll cannot change {field.label}: only a stored field outside the primary key.")
+    held, slot = to_row(value, field), record.table.slots[field.id]
+    for each in _one_by_one(record):
+        each.row[slot] = held
+        succeed(modify(each, run_trigger))
+
+
+def delete_all(record: Record, run_trigger: bool = False) -> None:
+    if not record.context.hooks("Delete").apply(run_trigger):
+        writable_rows(record).delete_all(record.view())
+        return
+    for each in _one_by_one(record):
+        succeed(delete(each, run_trigger))
+
+
+def succeed(failure: Failure) -> None:
+    if failure:
+        raise DataError(failure)
+
+
+def writable_rows(record: Record) -> TableRows:
+    rows = record.rows
+    if not isinstance(rows, TableRows):
+        raise DataError(f"The {record.table.name} table is virtual, so it cannot be changed. Use a temporary record.")
+    if record.other_company and not record.temporary:
+        raise DataError(f"Records of another company ({record.other_company.name}) can be read but not changed.")
+    rows.lock()
+    record.is_dirty = True
+    return rows
+
+
+def _one_by_one(record: Record) -> Iterator[Record]:
+    """A variable of its own at each row that the view has now, so that no write brings a row round again."""
+    columns = tuple(field.id for field in record.table.primary_key)
+    each = record.sibling()
+    return (each for key in writable_rows(record).select(record.view(), columns=columns) if each.get(key))
+
+
+def _hooked(record: Record, hooks: Hooks, run_trigger: bool, old: Record, write: Callable[[], Failure]) -> Failure:
+    outer = record.old, record.is_validating
+    record.old, record.is_validating = old, False
+    try:
+        hooks.before(record, run_trigger)
+        if (failure := write()) is None:
+            hooks.after(record, run_trigger)
+        return failure
+    finally:
+        record.old, record.is_validating = outer
+
+
+def _insert(record: Record, keep_system_id: bool) -> Failure:
+    rows = writable_rows(record)
+    return None if rows.insert(record.row, keep_system_id=keep_system_id) else _collision(record, rows, None)
+
+
+def _modify(record: Record) -> Failure:
+    return _update(record, record.primary_key)
+
+
+def _update(record: Record, key: Row) -> Failure:
+    rows = writable_rows(record)
+    if (stored := _current(record, rows, key)) is None:
+        return messages.missing(record.table, key, record.session.region)
+    return None if rows.update(stored, record.row) else _collision(record, rows, stored)
+
+
+def _delete(record: Record) -> Failure:
+    rows, key = writable_rows(record), record.primary_key
+    if (stored := _current(record, rows, key)) is None:
+        return messages.missing(record.table, key, record.session.region)
+    rows.delete(stored)
+    return None
+
+
+def _rename(record: Record, old_key: Row) -> Failure:
+    before = writable_rows(record).get(old_key)
+    if (failure := _update(record, old_key)) or before is None or record.temporary:
+        return failure
+    if relations.follow_rename(record.session, record.table, before, record.row):
+        # The row may refer to itself.
+        record.get(record.primary_key)
+    return None
+
+
+def _set_key(record: Record, key: Sequence[Value]) -> None:
+    for slot, value in zip(record.context.key_slots, key, strict=True):
+        record.row[slot] = value
+
+
+def _current(record: Record, rows: TableRows, key: Row) -> Row | None:
+    """The stored row, unless the variable read it before a change that has been committed since."""
+    stored = rows.get(key)
+    if stored is not None and not record.temporary:
+        row, slots = record.row, record.table.slots
+        version, identity = slots[ROW_VERSION.id], slots[SYSTEM_ID.id]
+        is_behind = row[version] < stored[version] and row[identity] == stored[identity] and row[version]
+        if is_behind and stored[version] <= record.session.company.committed_row_version:
+            raise DataError(messages.outdated(record.table, key, record.session.region))
+    return stored
+
+
+def _collision(record: Record, rows: TableRows, stored: Row | None) -> str:
+    """Names the key that another row has taken."""
+    table, region, key = record.table, record.session.region, record.primary_key
+    if rows.get(key) in (None, stored):
+        unique = [layout.stored_key_fields(table, each) for each in table.keys[1:] if each.unique]
+        for fields in (*unique, [SYSTEM_ID]):
+            values = [record.row[table.slots[field.id]] for field in fields]
+            same = View(tuple((field.id, Compare("=", value)) for field, value in zip(fields, values, strict=True)))
+            if any(row != stored for row in rows.select(same, 2)):
+                return messages.not_unique(table, fields, values, region)
+    return messages.duplicate(table, key, region)
