@@ -99,7 +99,7 @@ class Binder:
             return found[0].term.sql
         if isinstance(node, exp.Query):
             return node
-        return type(node), frozenset((name, self.shape(inner)) for name, inner in node.args.items() if inner)
+        return node.key, frozenset((name, self.shape(inner)) for name, inner in node.args.items() if inner)
 
     def sort_keys(self, order: Node | None) -> str:
         """The ORDER BY of a window or an aggregate."""

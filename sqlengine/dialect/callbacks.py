@@ -42,8 +42,8 @@ def failure(message: str) -> str:
     return f"sql_fail({quoted(message)})"
 
 
-def _fail(message: str) -> NoReturn:
-    raise DataError(message)
+def _fail(*message: Value) -> NoReturn:
+    raise DataError(*message)
 
 
 def prepare(database: Database) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
 from sqlengine.dialect import arithmetic, calendar
 from sqlengine.dialect.callbacks import callback, failure
@@ -246,7 +246,7 @@ def cast(term: Term, name: str, sizes: Sequence[int], safe: bool) -> Term:
     if len(sizes) > (2 if type is DECIMAL else 1):
         raise DataError(f"{name} takes fewer sizes.")
     if type.kind in (Kind.INTEGER, Kind.BIG_INTEGER) and term.kind is Kind.DECIMAL:
-        term = arithmetic.rounded(term, number(0), arithmetic.ROUND_DOWN)
+        term = arithmetic.rounded(term, number(0), ROUND_DOWN)
     result = convert(term, type, safe=safe)
     if sizes and name in ("DECIMAL", "NUMERIC"):
         return arithmetic.rounded(result, number(sizes[1] if len(sizes) > 1 else 0), ROUND_HALF_UP)

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, ClassVar, NoReturn, TypeVar
 
-from sqlglot import exp, tokens
+from sqlglot import Tokenizer, TokenType, exp
 from sqlglot.parser import Parser
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import Token as GlotToken
 
 from sqlengine.dialect.errors import SqlError
 from sqlengine.dialect.lexer import RESERVED, Token
@@ -17,10 +17,10 @@ from sqlengine.dialect.nodes import Call, Convert, Node
 
 T = TypeVar("T")
 
-_KEYWORDS = tokens.Tokenizer.KEYWORDS
+_KEYWORDS = Tokenizer.KEYWORDS
 _SOFT = {word: _KEYWORDS[word] for word in ("FILTER", "ROWS", "RANGE", "RECURSIVE", "ROLLUP", "CUBE")}
 _TYPES = {
-    **tokens.Tokenizer.SINGLE_TOKENS,
+    **Tokenizer.SINGLE_TOKENS,
     **{word: _KEYWORDS.get(word, TokenType.BREAK) for word in RESERVED},
     **{sign: _KEYWORDS[sign] for sign in ("<>", "!=", "<=", ">=", "==", "||", "::")},
     **_SOFT,
@@ -43,7 +43,7 @@ _ADVICE = {
 }
 
 
-def _sqlglot_tokens(ours: Sequence[Token]) -> Iterator[tokens.Token]:
+def _sqlglot_tokens(ours: Sequence[Token]) -> Iterator[GlotToken]:
     index = 0
     while index < len(ours):
         first, pair = ours[index], tuple(token.key for token in ours[index : index + 2])
@@ -51,7 +51,7 @@ def _sqlglot_tokens(ours: Sequence[Token]) -> Iterator[tokens.Token]:
             raise SqlError("This quote or comment is never closed.", (first.start, first.end))
         index += 2 if pair in _PAIRS else 1
         kind = _PAIRS.get(pair) or _TYPES.get(first.key) or _KINDS.get(first.kind, TokenType.BREAK)
-        yield tokens.Token(kind, first.value, start=first.start, end=ours[index - 1].end)
+        yield GlotToken(kind, first.value, start=first.start, end=ours[index - 1].end)
 
 
 class ExpressionParser(Parser):
@@ -75,7 +75,7 @@ class ExpressionParser(Parser):
 
     def raise_error(self, message: str, token: Any = None) -> None:
         """sqlglot words its errors in terms of its own classes."""
-        wanted = re.match(r"Expect(?:ing|ed) ([()]|END)", message)
+        wanted = re.match(r"Expecting ([()])", message)
         self._fail(wanted[1] if wanted else "")
 
     def _fail(self, wanted: str) -> NoReturn:
@@ -87,7 +87,7 @@ class ExpressionParser(Parser):
             message += f' As a name, it needs quotes: "{text}".'
         self._refuse(_ADVICE.get(text.upper(), message), token)
 
-    def _refuse(self, message: str, token: tokens.Token) -> NoReturn:
+    def _refuse(self, message: str, token: GlotToken) -> NoReturn:
         raise SqlError(message, (token.start, token.end))
 
     def _required(self, parse: Callable[[], Any], wanted: str) -> Node:
@@ -149,7 +149,7 @@ class ExpressionParser(Parser):
             return self._number()
         if kind in (TokenType.STRING, TokenType.NULL, TokenType.TRUE, TokenType.FALSE):
             self._advance()
-            return self.PRIMARY_PARSERS[kind](self, self._prev)  # type: ignore[no-any-return]
+            return self.PRIMARY_PARSERS[kind](self, self._prev)  # type: ignore[no-any-return, no-untyped-call]
         if kind == TokenType.L_PAREN:
             return self._parse_paren()
         if self._match(TokenType.STAR):
@@ -168,7 +168,7 @@ class ExpressionParser(Parser):
     def _word(self, word: str) -> Node | None:
         is_name, is_called = self._curr.token_type in _NAMES, self._next.token_type == TokenType.L_PAREN
         if self._match(TokenType.CASE):
-            return self._parse_case()
+            return self._case()
         if self._match(TokenType.INTERVAL):
             return self._interval()
         if self._match_texts(_QUANTIFIERS):
@@ -182,6 +182,18 @@ class ExpressionParser(Parser):
             self._advance()
             return Convert(this=self._required(self._parse_string, "a text"), to=word)
         return self._column() if is_name else None
+
+    def _case(self) -> Node:
+        subject = None if self._match(TokenType.WHEN, advance=False) else self._value()
+        arms: list[Node] = []
+        while not arms or self._match(TokenType.WHEN, advance=False):
+            self._expect("WHEN")
+            test = self._value()
+            self._expect("THEN")
+            arms.append(exp.If(this=test, true=self._value()))
+        default = self._value() if self._match(TokenType.ELSE) else None
+        self._expect("END")
+        return exp.Case(this=subject, ifs=arms, default=default)
 
     def _column(self) -> Node:
         first = self._name()

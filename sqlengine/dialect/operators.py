@@ -121,8 +121,6 @@ def _like(node: exp.Like | exp.ILike | exp.Escape, binder: Binder) -> Term:
 @lower.register
 def _case(node: exp.Case, binder: Binder) -> Term:
     arms, default = parts(node, "ifs"), node.args.get("default")
-    if not arms:
-        raise DataError("CASE needs at least one WHEN.")
     if node.this:
         subject = binder(node.this)
         tests = [compare("=", subject, binder(arm.this)).sql for arm in arms]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TypeAlias
 
 from sqlengine.dialect import sheet
@@ -61,9 +61,7 @@ class Outline:
         start = max((at for at in cuts if nest.parts[at].start < offset), default=0)
         parts = nest.parts[start : min((at for at in cuts if at > start), default=len(nest.parts))]
         self.relations[:0] = self._relations(parts)
-        self.aliases += [
-            part.value for word, part in zip(parts, parts[1:], strict=False) if word.key == "AS" and part.is_name
-        ]
+        self.aliases += [part.value for word, part in pairwise(parts) if word.key == "AS" and part.is_name]
         self.outside, self.before = self.before[:-1], [part for part in parts if part.start < offset]
         return next((part for part in parts if isinstance(part, Nest) and part.start < offset <= part.end), None)
 
@@ -101,7 +99,8 @@ class Outline:
         keys = [part.key for part in query.parts]
         start = keys.index("SELECT") + 1 if "SELECT" in keys else len(keys)
         end = next((at for at in range(start, len(keys)) if keys[at] in (*_CLAUSES, *_SET_OPERATORS)), len(keys))
-        relations, columns = list(self._relations(query.parts)), {}
+        relations = list(self._relations(query.parts))
+        columns: Columns = {}
         for is_comma, group in groupby(query.parts[start:end], lambda part: part.key == ","):
             *head, last = group
             qualifier = head[-2].value if len(head) > 1 and head[-1].key == "." else ""

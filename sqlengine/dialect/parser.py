@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot import TokenType, exp
 
 from sqlengine.dialect.errors import SqlError
 from sqlengine.dialect.grammar import ExpressionParser

@@ -174,7 +174,8 @@ def _recursive(cte: exp.CTE, name: str, context: Context) -> tuple[str, Query]:
     if not first_step or any(map(cte.this.args.get, ("with_", "order", "limit", "offset"))):
         raise DataError("A recursive query starts with rows that do not read it, and takes no ORDER BY or LIMIT.")
     anchors = [_as_operand(lower_query(node, context), context) for node in nodes[:first_step]]
-    shape, steps, inner = None, [], f"{name}_"
+    steps: list[Query] = []
+    shape, inner = None, f"{name}_"
     while (terms := [_unbounded(column[0]) for column in _unified([*anchors, *steps])]) != (shape and shape.terms):
         shape = renamed(Query(anchors[0].names, terms, "", MAX_RECURSIVE_ROWS), cte)
         steps = [lower_query(node, context.with_cte(cte.alias, inner, shape)) for node in nodes[first_step:]]

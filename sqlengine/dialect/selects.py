@@ -188,7 +188,8 @@ def _order_key(node: Node, query: Query, items: Sequence[Item], binder: Binder) 
         if not positions:
             return term.ordered
     chosen = query.terms[positions[0]]
-    return "NULL" if chosen.constant else chosen.with_sql(f"c{positions[0]}").ordered
+    # By its name SQLite works it out only once, but inside an expression that name could be a source's column.
+    return f"c{positions[0]}" if chosen.ordered == chosen.sql else chosen.ordered
 
 
 def _row_count(node: Node | None, binder: Binder) -> int | None:
