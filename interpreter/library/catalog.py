@@ -74,16 +74,24 @@ def _missing() -> Iterator[Entry]:
 def search(query: str, limit: int = 12) -> list[Entry]:
     """The best matches for names, near names or plain words, such as `CalcDate`, `json array` or `end of month`."""
     words = [word for word in re.findall(r"\w+", query[:200].lower()) if word not in _FILLER]
-    scored = [(sum(_score(word, entry) for word in words), entry) for entry in entries()]
+    scored = [(_score(words, query.lower().strip(), entry), entry) for entry in entries()]
     best = sorted((pair for pair in scored if pair[0]), key=lambda pair: (-pair[0], len(pair[1].title)))
     return [entry for _, entry in best[:limit]]
 
 
-def _score(word: str, entry: Entry) -> int:
+def _score(words: list[str], phrase: str, entry: Entry) -> int:
     from rapidfuzz import fuzz
 
-    name, owner = entry.name.lower(), entry.owner.lower()
-    in_name = 10 if word == name else 5 if word in name or fuzz.ratio(word, name) >= 80 else 0
-    in_owner = 6 if word == owner else 4 if word in owner else 0
-    in_text = 2 if re.search(rf"\b{word.removesuffix('s') or word}", entry.description.lower()) else 0
-    return max(in_name, in_owner, in_text)
+    name, text = entry.name.lower(), entry.description.lower()
+    weights = {
+        **dict.fromkeys(re.findall(r"\w+", f"{text} {text.replace('s ', ' ')}"), 3),
+        **dict.fromkeys(_parts(entry.name), 4),
+        **dict.fromkeys((*_parts(entry.owner), entry.owner.lower()), 5),
+        name: 8,
+    }
+    score = sum(weights.get(word) or 4 * (fuzz.ratio(word, name) >= 80 or name.startswith(word)) for word in words)
+    return score + 6 * (len(words) > 1 and phrase in text)
+
+
+def _parts(name: str) -> list[str]:
+    return [part.lower() for part in re.findall("[A-Z][a-z0-9]+|[A-Z]+(?![a-z])", name)]

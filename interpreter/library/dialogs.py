@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 
 from interpreter.library.formats import substitute, text_of
 from interpreter.library.properties import settable
@@ -53,12 +54,15 @@ class Dialog:
     hides_others: bool = False
 
     def show(self, session: Session) -> None:
+        """Shows the present values or, once it has no pattern, nothing."""
+        screen = session.state(_Screen)
+        if screen.held_by is None or screen.held_by is self:
+            screen.held_by = self if self.hides_others and self.pattern is not None else None
+            session.host.progress(self.pattern and _FIELD.sub(partial(self._field_text, session), self.pattern))
+
+    def check_open(self) -> None:
         if self.pattern is None:
             raise DataError("The operation failed because the dialog is not open.")
-        screen = session.state(_Screen)
-        if screen.held_by in (None, id(self)):
-            screen.held_by = id(self) if self.hides_others else None
-            session.host.progress(_FIELD.sub(lambda field: self._field_text(session, field), self.pattern))
 
     def _field_text(self, session: Session, field: re.Match[str]) -> str:
         held = self.values.get(int(field[2]))
@@ -70,7 +74,7 @@ class Dialog:
 
 
 class _Screen:
-    held_by: int | None = None  # the identity of the open Dialog that hides those after it
+    held_by: Dialog | None = None  # the open Dialog that hides those after it
 
 
 settable("Dialog.HideSubsequentDialogs", "Boolean", "hides_others", "Whether dialogs opened after this one are hidden.")
@@ -86,6 +90,7 @@ def open_dialog(session: Session, dialog: Dialog, pattern: str, *places: Place) 
 @builtin("Dialog.Update(Number?: Integer, Value?: Any)")
 def update(session: Session, dialog: Dialog, number: int = 0, value: Variant | None = None) -> None:
     """Shows a new value in a field, or the present values of the variables given to Open."""
+    dialog.check_open()
     if value is not None:
         dialog.values[number] = value
     else:
@@ -98,8 +103,6 @@ def update(session: Session, dialog: Dialog, number: int = 0, value: Variant | N
 @builtin("Dialog.Close()")
 def close(session: Session, dialog: Dialog) -> None:
     """Takes the progress away."""
+    dialog.check_open()
+    dialog.pattern = None
     dialog.show(session)
-    dialog.pattern, screen = None, session.state(_Screen)
-    if screen.held_by in (None, id(dialog)):
-        screen.held_by = None
-        session.host.progress(None)

@@ -8,9 +8,12 @@ from interpreter.library.formats import shown_as, substitute
 from interpreter.library.properties import readable, settable
 from interpreter.library.registry import builtin, data_type, system_option
 from interpreter.runtime.errors import ALError, Frame, current_stack, stack_of
+from interpreter.runtime.records.record import Record
+from interpreter.runtime.records.record_id import id_of
 from interpreter.runtime.session import Session
 from interpreter.runtime.values import List, Variant
 from interpreter.types import TEXT
+from sqlengine.schema.model import SYSTEM_ID
 
 system_option("ErrorType", "Client", "Internal")
 system_option("Verbosity", Critical=1, Error=2, Warning=3, Normal=4, Verbose=5)
@@ -84,11 +87,13 @@ def _shown(session: Session, info: ErrorInfo) -> Variant:
     "CustomDimensions?: Dictionary of [Text, Text]): ErrorInfo",
     example=("ErrorInfo.Create('No address.', true).Collectible", "Yes"),
 )
-def create(message: str | None = None, collectible: bool = False, record: Any = None, *details: Any) -> ErrorInfo:
+def create(
+    message: str | None = None, collectible: bool = False, record: Record | None = None, *details: Any
+) -> ErrorInfo:
     """Describes an error to give to Error. With no arguments, it is collectible."""
     info = ErrorInfo(message or "", collectible or message is None, *details)
     if record is not None:
-        info.table_id = record.table.id
+        info.table_id, info.record_id, info.system_id = record.table.id, id_of(record), record.value(SYSTEM_ID)
     return info
 
 

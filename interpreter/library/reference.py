@@ -17,8 +17,8 @@ that ToolBox does not run. [The AL manual](al.md) explains the language. This pa
 
 `Name?` is optional, and `Name...` is any number of arguments. `T` is the element of a List; `K` and `V` are the key and
 value of a Dictionary. Code and Label have the methods of Text. A function may be written with its Microsoft type in
-front, as in `System.Format` or `Database.Commit`. Most calls that give a Boolean for success raise an error instead when
-their result is not used.
+front, as in `System.Format` or `Database.Commit`. Most calls that give a Boolean for success raise an error instead
+when their result is not used.
 """
 
 

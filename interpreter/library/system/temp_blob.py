@@ -4,28 +4,28 @@ from interpreter.library.registry import builtin, data_type
 from interpreter.library.streams import MS_DOS, InStream, OutStream, writer_of
 from interpreter.runtime.values import Box, Ref
 
-_OWNER = 'Codeunit "Temp Blob"'
+OWNER = 'Codeunit "Temp Blob"'
 
 
-@data_type(_OWNER)
+@data_type(OWNER)
 def new_temp_blob() -> Box:
     return Box(b"")
 
 
-@builtin(f"{_OWNER}.CreateOutStream(Encoding?: TextEncoding): OutStream")
+@builtin(f"{OWNER}.CreateOutStream(Encoding?: TextEncoding): OutStream")
 def out_stream(blob: Box, encoding: int = MS_DOS) -> OutStream:
     """Empties the Blob and gives a stream that writes to it."""
     return writer_of(blob, encoding)
 
 
-@builtin(f"{_OWNER}.CreateInStream(Encoding?: TextEncoding): InStream")
+@builtin(f"{OWNER}.CreateInStream(Encoding?: TextEncoding): InStream")
 def in_stream(blob: Box, encoding: int = MS_DOS) -> InStream:
     """Gives a stream that reads the Blob."""
     return InStream(blob, encoding)
 
 
 @builtin(
-    f"{_OWNER}.CreateOutStream(var OutStream: OutStream, Encoding?: TextEncoding)",
+    f"{OWNER}.CreateOutStream(var OutStream: OutStream, Encoding?: TextEncoding)",
     example=(
         'var Blob: Codeunit "Temp Blob"; Writer: OutStream; begin Blob.CreateOutStream(Writer, TextEncoding::UTF8); '
         "Writer.WriteText('crème'); Message('%1', Blob.Length()); end;",
@@ -37,19 +37,19 @@ def connect_out_stream(blob: Box, stream: Ref, encoding: int = MS_DOS) -> None:
     stream.value = out_stream(blob, encoding)
 
 
-@builtin(f"{_OWNER}.CreateInStream(var InStream: InStream, Encoding?: TextEncoding)")
+@builtin(f"{OWNER}.CreateInStream(var InStream: InStream, Encoding?: TextEncoding)")
 def connect_in_stream(blob: Box, stream: Ref, encoding: int = MS_DOS) -> None:
     """Connects a stream that reads the Blob."""
     stream.value = in_stream(blob, encoding)
 
 
-@builtin(f"{_OWNER}.HasValue(): Boolean")
+@builtin(f"{OWNER}.HasValue(): Boolean")
 def has_value(blob: Box) -> bool:
     """Whether the Blob has content."""
     return bool(blob.value)
 
 
-@builtin(f"{_OWNER}.Length(): Integer")
+@builtin(f"{OWNER}.Length(): Integer")
 def length(blob: Box) -> int:
     """The number of bytes."""
     return len(blob.value)

@@ -336,3 +336,8 @@ def evaluate_http_moment(session: Session, _: object, text: str) -> int:
         return _moment(session, text, "R", INVARIANT, "DateTime")
     except ValueError:
         return 0
+
+
+constant(
+    f'{OWNER}.TestFieldIsNotObsolete(Field: Record "Field")', None, "Always passes: removed fields are not installed."
+)

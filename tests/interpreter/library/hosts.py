@@ -1,0 +1,12 @@
+from interpreter.runtime.host import Host
+from toolbox_desktop.workspace.sheet.cells import Snapshot
+from toolbox_desktop.workspace.sheet.staging import StagedSheet
+
+
+class SheetHost(Host):
+    def __init__(self, *rows):
+        super().__init__()
+        self.staged = StagedSheet(Snapshot(0, {"Sheet1": rows}, "Sheet1"))
+
+    def sheet(self):
+        return self.staged
