@@ -8,6 +8,7 @@ from interpreter.apps.package import Item, Package, Part, Written
 from interpreter.syntax import fragments
 from sqlengine.editing import Problem
 from sqlengine.errors import DataError
+from sqlengine.schema.model import Field, Table
 
 T = TypeVar("T")
 
@@ -63,6 +64,13 @@ class Declared:
 
     def word(self, key: str) -> str:
         return (self.read(key, fragments.name) or "").lower()
+
+    def field_of(self, table: Table, name: str, at: Written | None, *, may_be_elsewhere: bool) -> Field | None:
+        try:
+            return table.field(name)
+        except DataError as error:
+            self.error(str(error), at, may_be_elsewhere=may_be_elsewhere)
+            return None
 
     def is_removed(self) -> bool:
         return self.word("obsoletestate") in ("removed", "moved")

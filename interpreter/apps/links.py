@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from interpreter.apps.findings import Declared
-from interpreter.apps.schema import Schema, Shape, missing_field
+from interpreter.apps.schema import Schema, Shape
 from interpreter.syntax import fragments
 from sqlengine.errors import DataError
 from sqlengine.schema.model import CalcFormula, Condition, Field, FieldClass, Link, Method, Relation, Table
@@ -51,7 +51,8 @@ class _Linker:
     def relations(self) -> list[Relation]:
         """A relation to a table that is not installed is kept. One that its table cannot answer is left out."""
         arms = self.declared.read(self.key, partial(fragments.table_relation, objects=self.schema)) or ()
-        return list(arms) if all([self._is_sound(arm) for arm in arms]) else []  # noqa: C419 (reports every arm)
+        sound = [arm for arm in arms if self._is_sound(arm)]
+        return sound if len(sound) == len(arms) else []
 
     def _is_sound(self, arm: Relation) -> bool:
         if not self._conditions_hold(self.owner, arm.when):
@@ -78,11 +79,8 @@ class _Linker:
         return True
 
     def _field(self, shape: Shape, name: str) -> Field | None:
-        field = shape.table.find_field(name)
-        if not field:
-            is_foreign = not self.declared.findings.is_new(shape.item)
-            self._error(missing_field(shape.table, name), may_be_elsewhere=is_foreign)
-        return field
+        is_foreign = not self.declared.findings.is_new(shape.item)
+        return self.declared.field_of(shape.table, name, self.declared.part.get(self.key), may_be_elsewhere=is_foreign)
 
     def _error(self, message: str, *, may_be_elsewhere: bool = False) -> None:
         self.declared.error(message, self.declared.part.get(self.key), may_be_elsewhere=may_be_elsewhere)

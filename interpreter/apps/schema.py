@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from interpreter.apps.fields import build_field, caption_of, modified
 from interpreter.apps.findings import Declared, Findings
-from interpreter.apps.package import Item
+from interpreter.apps.package import Item, Written
 from interpreter.syntax import fragments
 from sqlengine.errors import did_you_mean
 from sqlengine.schema.model import SYSTEM_FIELDS, Enum, Field, Key, Table
@@ -84,16 +84,15 @@ class Schema(fragments.Objects):
         return Shape(item, table, declarations)
 
     def _fields(self, item: Item, declarations: dict[int, list[Declared]]) -> tuple[Field, ...]:
-        fields = {each.name.lower(): build_field(each, self._field_enum) for each, *_ in declarations.values()}
+        fields = {id: build_field(each, self._field_enum) for id, (each, *_) in declarations.items()}
         if len(fields) > MAX_FIELDS:
             self._findings.clash(item, item.definition.head.name, f"A table can have at most {MAX_FIELDS:,} fields.")
+        unmodified = Table(item.info.id, item.info.name, tuple(fields.values()), ())
         for change in self._parts(item, "modify"):
-            if field := fields.get(change.name.lower()):
-                fields[field.name.lower()] = modified(field, change)
+            field = change.field_of(unmodified, change.name, None, may_be_elsewhere=True)
+            if field and not field.is_system:
+                fields[field.id] = modified(fields[field.id], change)
                 declarations[field.id].append(change)
-            else:
-                hint = did_you_mean(change.name, (field.name for field in fields.values()))
-                change.error(f"{item.info.name} has no field {change.name}{hint}", may_be_elsewhere=True)
         return tuple(fields.values())
 
     def _field_enum(self, field: Declared, name: str) -> Enum:
@@ -101,10 +100,6 @@ class Schema(fragments.Objects):
             return enum
         field.error(self.unknown("enum", name), field.part.argument, may_be_elsewhere=True)
         return Enum(0, name, ())
-
-
-def missing_field(table: Table, name: str) -> str:
-    return f"{table.name} has no field {name}{did_you_mean(name, (field.name for field in table.all_fields))}"
 
 
 def _value_caption(value: Declared) -> str:
@@ -151,13 +146,18 @@ def _key(declared: Declared, table: Table) -> Key | None:
     if not names or len({name.lower() for name in names}) < len(names):
         declared.error("A key lists one field or more, each once.")
         return None
-    for name in (*names, *sums):
-        if not table.find_field(name):
-            at = declared.part.argument if name in names else declared.part.get("sumindexfields")
-            declared.error(missing_field(table, name), at, may_be_elsewhere=declared.item.info.kind != "table")
-            return None
-    summed = tuple(dict.fromkeys(map(table.field, sums)))
+    fields = _listed_fields(declared, table, names, declared.part.argument)
+    summed = _listed_fields(declared, table, sums, declared.part.get("sumindexfields"))
+    if fields is None or summed is None:
+        return None
     if any(not field.is_stored or field.type.kind not in (*NUMBERS, Kind.DURATION) for field in summed):
         declared.error("SumIndexFields must be stored numbers.", declared.part.get("sumindexfields"))
     kept_sums = tuple(field.name for field in summed) if declared.flag("maintainsiftindex", default=True) else ()
-    return Key(declared.name, tuple(table.field(name).name for name in names), kept_sums, declared.flag("unique"))
+    return Key(declared.name, tuple(field.name for field in fields), kept_sums, declared.flag("unique"))
+
+
+def _listed_fields(key: Declared, table: Table, names: tuple[str, ...], at: Written | None) -> list[Field] | None:
+    """None if one is missing."""
+    is_extension = key.item.info.kind != "table"
+    found = [key.field_of(table, name, at, may_be_elsewhere=is_extension) for name in names]
+    return None if None in found else list(dict.fromkeys(filter(None, found)))

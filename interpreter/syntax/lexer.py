@@ -49,20 +49,20 @@ _TOKENS = (
     rf"|(?P<BAD>{UNCLOSED}|[=!]=|&&|\|\||.)|(?P<END_OF_TEXT>\Z)"
 )
 
+_IN_FRAGMENT = r"""(?!/\*)[^{};'"]"""
+
 # A body runs up to whatever is declared next, so an `end` too many or too few is a problem of that body alone.
 _ROUTINE = (
     r"(?:(?:local|internal|protected)\s++)?+"
     rf"(?:procedure\b|trigger\s++(?!(?:{'|'.join(_KEYWORDS)})\b)(?:\w++|{QUOTED})\s*+(?:\(|::))"
 )
-_ARGUMENT = rf"""(?:{STRING}|{QUOTED}|{_NOTE}|[^{{}};'"])*+"""
+_ARGUMENT = rf"(?:{STRING}|{QUOTED}|{_NOTE}|{_IN_FRAGMENT})*+"
 _SECTION = rf"\w++{GAP}(?:\({_ARGUMENT}(?:;{_ARGUMENT}){{0,2}}+)?+\{{"
 _LAST_END = rf"end\b(?:{GAP};)?+(?={GAP}(?:\[|var\b|protected\s++var\b|{_SECTION}))"
 _CODE = rf"(?!{_ROUTINE}|{_LAST_END})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{UNCLOSED}|\{{[^{{}}]*+\}}|[^\w}}]"
 _BODY = rf"begin\b(?:(?!(?<=;){GAP}\[){GAP}(?:{_CODE}))*+(?:{GAP}{_LAST_END})?+"
 # A line that starts like a property continues a value only after a word or sign that leaves it open.
-_VALUE = (
-    rf"""(?:{STRING}|{QUOTED}|{_NOTE}|(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\w++|[^;{{}}'"\n]|\n\s*+(?!\w++\s*+=))*+"""
-)
+_VALUE = rf"(?:{STRING}|{QUOTED}|{_NOTE}|(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\w++|\n\s*+(?!\w++\s*+=)|(?!\n){_IN_FRAGMENT})*+"
 _PROPERTY = rf"(?:{_WORD}|{QUOTED})\s*+={GAP}{_VALUE}(?=;)"
 
 

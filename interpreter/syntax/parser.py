@@ -18,7 +18,7 @@ from interpreter.syntax.tree import Block, Body, Procedure, Program
 from sqlengine.editing import Problem
 
 _PREAMBLE = rf"{GAP}(?:(?:\#[^\n]*+|(?:namespace|using)\s[^;]*+;){GAP})*+"
-_OBJECT_START = rf"{_PREAMBLE}(?:(?:{'|'.join(OBJECT_KINDS)})\b{GAP}(?:[\w{{]|{QUOTED})|\w++\s++[0-9]|\Z)"
+_OBJECT_START = rf"{_PREAMBLE}(?:(?:{'|'.join(OBJECT_KINDS)})\b{GAP}(?:[\w{{]|{QUOTED})|(?!begin\b)\w++\s++[0-9]|\Z)"
 
 
 def holds_objects(text: str) -> bool:
