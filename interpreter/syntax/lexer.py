@@ -62,7 +62,8 @@ _LAST_END = rf"end\b(?:{GAP};)?+(?={GAP}(?:\[|var\b|protected\s++var\b|{_SECTION
 _CODE = rf"(?!{_ROUTINE}|{_LAST_END})\w++|(?:\.|::)\w++|{STRING}|{QUOTED}|{UNCLOSED}|\{{[^{{}}]*+\}}|[^\w}}]"
 _BODY = rf"begin\b(?:(?!(?<=;){GAP}\[){GAP}(?:{_CODE}))*+(?:{GAP}{_LAST_END})?+"
 # A line that starts like a property continues a value only after a word or sign that leaves it open.
-_VALUE = rf"(?:{STRING}|{QUOTED}|{_NOTE}|(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\w++|\n\s*+(?!\w++\s*+=)|(?!\n){_IN_FRAGMENT})*+"
+_LINE_BREAK = rf"(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\n\s*+(?!\w++\s*+=)"
+_VALUE = rf"(?:{STRING}|{QUOTED}|{_NOTE}|{_LINE_BREAK}|\w++|(?!\n){_IN_FRAGMENT})*+"
 _PROPERTY = rf"(?:{_WORD}|{QUOTED})\s*+={GAP}{_VALUE}(?=;)"
 
 
