@@ -23,9 +23,8 @@ def new_report(session: Session, receiver_type: Type) -> Report:
 def run_modal(report: Report) -> None:
     """Runs the report with its options as they stand, and shows its dataset as a grid."""
     report.open_request_page()
-    dataset = report.run()
-    if dataset and dataset.columns and not report.is_processing_only:
-        report.session.host.show_rows(report.info.caption or report.info.name, dataset.columns, dataset.rows)
+    if dataset := report.run():
+        report.session.host.show_rows(report.title, dataset.columns, dataset.rows)
 
 
 @builtin("Report.Run()")

@@ -76,15 +76,15 @@ class Record(Selection):
         return self.blob(slot) if field.type.kind is Kind.BLOB else from_row(self.row[slot], field)
 
     def set_value(self, field: Field, value: Value) -> None:
-        self.row[self.table.slots[field.id]] = to_row(value, field)
+        """A bytearray for a Blob stays that very object, which an OutStream goes on adding to."""
+        self.row[self.table.slots[field.id]] = value if type(value) is bytearray else to_row(value, field)
 
     def blob(self, slot: int) -> bytes:
         content: bytes = self.row[slot]
         return content if not content or self.temporary or type(content) is not bytes else UNLOADED_BLOB
 
     def set_blob(self, slot: int, content: bytes) -> None:
-        """A bytearray stays the variable's own, for an OutStream to add to."""
-        self.row[slot] = content if isinstance(content, bytearray) else LoadedBlob(content)
+        self.row[slot] = LoadedBlob(content)
 
     def assign(self, other: "Record") -> None:
         self.check_same_table(other)

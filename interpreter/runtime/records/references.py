@@ -51,7 +51,8 @@ class FieldRef:
         return Variant(Type.of_field(self.field.type), value)
 
     def get(self) -> Variant:
-        return self.held(self.record.value(self.field))
+        value = self.record.value(self.field)
+        return self.held(bytes(value) if isinstance(value, bytearray) else value)
 
     def converted(self, held: Variant) -> Value:
         """As a value of the field's type, with its length unchecked."""

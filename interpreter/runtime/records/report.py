@@ -1,9 +1,11 @@
 """Running a report. Its output is its dataset: a row for each innermost record, with the columns of those above it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from typing import TypeVar
 
 from interpreter.apps.lookup import CatalogObjects
 from interpreter.runtime.conversions import convert
@@ -18,6 +20,7 @@ from interpreter.syntax.objects import Section
 from interpreter.types import TEXT, Type
 from sqlengine.errors import DataError, EngineError, did_you_mean
 from sqlengine.schema.model import Condition, Field
+from sqlengine.values.parsing import parse_value
 from sqlengine.values.types import FieldType, Kind, Value
 
 MAX_ROWS = 2_000_000
@@ -55,6 +58,10 @@ class Option:
     type: FieldType
     place: Place
 
+    @property
+    def value(self) -> Value:
+        return self.place.ref.value
+
 
 @dataclass(eq=False)
 class DataItem:
@@ -68,6 +75,9 @@ class DataItem:
     most_records: int
     needs_detail: bool
     children: list["DataItem"] = field(default_factory=list)
+
+
+Named = TypeVar("Named", Option, DataItem)
 
 
 class Report:
@@ -113,8 +123,9 @@ class Report:
     def is_processing_only(self) -> bool:
         return flag_property(self._tree, "processingonly")
 
-    def item(self, name: str) -> DataItem:
-        return _item(self.items, name)
+    @property
+    def title(self) -> str:
+        return self.info.caption or self.info.name
 
     def options(self) -> list[Option]:
         fields = (each for page in self._tree.children("requestpage") for each in page.walk() if each.kind == "field")
@@ -144,8 +155,18 @@ class Report:
         if self.items is not None and self._is_initialized and self.uses_request_page:
             self._is_initialized = all(self._completes(each, "requestpage") for each in ("OnInit", "OnOpenPage"))
 
+    def fill_request_page(self, filters: Mapping[tuple[str, str], str], options: Mapping[str, str]) -> None:
+        """With what a user typed: filters by data item and field, and options by name."""
+        for (item, name), text in filters.items():
+            record = _named(self.items, item, "data item").record
+            record.set_filter(record.table.field(name), text)
+        known = {option.name.lower(): option for option in self.options()}
+        for name, text in options.items():
+            option = _named(known, name, "option")
+            option.place.ref.value = _typed(self.session, option, text)
+
     def run(self) -> Dataset | None:
-        """None when the report quits, which also undoes what was not committed."""
+        """None when it has nothing to show. Quit also undoes what was not committed."""
         items = self.items.values()
         roots = [item for item in items if not any(item in parent.children for parent in items)]
         output = _Output(self.session, [column for item in items for column in item.columns])
@@ -159,7 +180,8 @@ class Report:
         except Quit:
             self.session.company.rollback()
             return None
-        return output.dataset()
+        dataset = output.dataset()
+        return dataset if dataset.columns and not self.is_processing_only else None
 
     def _add_item(self, section: Section, parent: DataItem | None, items: dict[str, DataItem]) -> None:
         place = self.instance.variable(section.name.text)
@@ -175,7 +197,7 @@ class Report:
             request_fields=_fields(record, property_text(section, "requestfilterfields")),
             calculated=_fields(record, property_text(section, "calcfields")),
             links=fragments.conditions(link, objects) if link else (),
-            linked_to=_item(items, fragments.name(reference)) if reference else parent,
+            linked_to=_named(items, fragments.name(reference), "data item") if reference else parent,
             most_records=number_property(section, "maxiteration"),
             needs_detail=flag_property(section, "printonlyifdetail"),
         )
@@ -252,10 +274,17 @@ class _Output:
         return Dataset(list(zip(self._values, types, strict=True)), self.rows)
 
 
-def _item(items: dict[str, DataItem], name: str) -> DataItem:
-    if item := items.get(name.lower()):
-        return item
-    raise DataError(f"The report has no data item {name}{did_you_mean(name, (each.name for each in items.values()))}")
+def _named(known: Mapping[str, Named], name: str, noun: str) -> Named:
+    if found := known.get(name.lower()):
+        return found
+    raise DataError(f"The report has no {noun} {name}{did_you_mean(name, (each.name for each in known.values()))}")
+
+
+def _typed(session: Session, option: Option, text: str) -> Value:
+    try:
+        return parse_value(text, option.type, session.region, 0, session.work_date) if text else option.type.default
+    except DataError as error:
+        raise DataError(f"{option.caption}: {error}") from None
 
 
 def _fields(record: Record, names: str) -> list[Field]:

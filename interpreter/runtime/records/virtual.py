@@ -165,7 +165,7 @@ def _period(session: Session, kind: int, index: int) -> Row:
 def _fields(session: Session, view: View, backwards: bool) -> Iterator[Row]:
     wanted = _ranges(view, 1, 1, 2**31 - 1)
     if sum(map(len, wanted)) > 1:
-        ids = sorted({each.id for each in (*session.catalog.objects("table"), *tables.VIRTUAL_TABLES)})
+        ids = sorted({info.id for info in session.catalog.objects("table")} | _SOURCES.keys())
         wanted = [range(id, id + 1) for id in ids if any(id in each for each in wanted)]
     for id in _numbers(wanted, backwards):
         if table := tables.find_table(session.catalog, id):

@@ -89,5 +89,5 @@ def find_table(catalog: Catalog, name: str | int) -> Table | None:
 def table_named(catalog: Catalog, name: str | int) -> Table:
     if table := find_table(catalog, name):
         return table
-    names = (each.name for each in (*catalog.objects("table"), *VIRTUAL_TABLES))
+    names = [info.name for info in catalog.objects("table")] + [each.name for each in VIRTUAL_TABLES]
     raise DataError(f"There is no table {name}{did_you_mean(name, names) if isinstance(name, str) else '.'}")
