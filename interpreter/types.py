@@ -38,7 +38,7 @@ class Type:
         return str(self) if self.name == "Codeunit" else self.name
 
     def __str__(self) -> str:
-        if self.name == "Array":
+        if self.name == "Array" and self.arguments:
             return f"array[{self.length}] of {self.arguments[0]}"
         if self.arguments:
             return f"{self.name} of [{', '.join(map(str, self.arguments))}]"

@@ -97,11 +97,10 @@ class _Binding:
 
     def _to_builtin(self, builtin: Builtin) -> typed.Expression:
         self.is_builtin = True
-        heading = builtin.signature.removeprefix(builtin.receiver).strip()
         if builtin.owner and builtin.receiver != "static" and self.receiver is None:
             raise _Misfit(self.name, f"{builtin.name} is called on a variable of the type {builtin.owner}.", -2)
-        self._count(builtin.parameters, heading)
-        bound = self._bound(builtin.parameters, heading)
+        self._count(builtin.parameters, builtin.heading)
+        bound = self._bound(builtin.parameters, builtin.heading)
         if self.receiver and builtin.receiver != "static":
             by_ref = builtin.receiver == "var"
             bound.insert(0, typed.Reference(self.receiver.type, self.receiver) if by_ref else self.receiver)

@@ -44,7 +44,7 @@ class Environment:
         info = self.catalog.find_object(kind, this.subtype)
         return self.subscribers(kind, info.name, info.id, event.name.lower(), "") if info else []
 
-    def _new_unit(self, source: SourceText, node: Object) -> Unit:
+    def new_unit(self, source: SourceText, node: Object) -> Unit:
         if node.kind == "tableextension":
             this = types.record_of(table.name) if (table := self._extended(node)) else types.UNKNOWN
         elif node.kind == "table":
@@ -74,7 +74,7 @@ class Environment:
     def _load(self, info: ObjectInfo) -> Unit | None:
         source = None if self.is_built_in(info) else self.catalog.source(info)
         parsed = parse_objects(source.text, source.file) if source else None
-        return self._new_unit(parsed.source, parsed.objects[0]) if parsed and parsed.objects else None
+        return self.new_unit(parsed.source, parsed.objects[0]) if parsed and parsed.objects else None
 
     def _units(self, kind: str, name: str) -> list[Unit]:
         """An object, then its extensions; or an interface, then those that it extends."""

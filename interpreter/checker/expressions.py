@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from interpreter import types
 from interpreter.checker import calls, conversions, intrinsics, names, operators, typed
@@ -13,6 +13,7 @@ from interpreter.syntax import tree
 from interpreter.types import Type
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Expressions:
@@ -43,6 +44,10 @@ class Expressions:
         if first:
             raise Mistake(None, first.message)
         return results
+
+    def both(self, first: Callable[[], T], second: Callable[[], U]) -> tuple[T, U]:
+        checks: list[Callable[[], object]] = [first, second]
+        return cast(tuple[T, U], tuple(self.each(checks)))
 
     def check(self, node: tree.Expression, used: bool = True) -> typed.Expression:
         match node:

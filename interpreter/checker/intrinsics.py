@@ -17,7 +17,7 @@ def as_statement(call: typed.Expression, line: int) -> typed.Statement:
     """Clear is an assignment, except for what is cleared in place."""
     if isinstance(call, typed.BuiltinCall) and call.builtin.function is language.clear:
         place = _place(call)
-        if place.type.name not in ("Record", "Array") and typed.is_place(place):
+        if place.type.name not in language.CLEARED_IN_PLACE and typed.is_place(place):
             return typed.Assign(line, place, typed.Default(place.type))
     return typed.Evaluate(line, call)
 

@@ -55,8 +55,7 @@ def member(
         raise no_field(table, name)
     if type.name == "Codeunit" and not scope.environment.units_behind(type) and not members_of(type.owner):
         raise Mistake(name, f"{type} was installed without its code, so {name.text} cannot be called.")
-    owner = table.name if table else type
-    raise Mistake(name, f"{owner} has no method {name.text}{did_you_mean(name.text, methods)}")
+    raise Mistake(name, f"{table.name if table else type} has no method {name.text}{did_you_mean(name.text, methods)}")
 
 
 def qualified(scope: Scope, node: tree.Member) -> typed.Expression | list[Overloads] | None:

@@ -104,14 +104,12 @@ class _Statements:
 
     def _assignment(self, node: tree.Assign, line: int) -> typed.Block:
         target = node.target
-        checks = [partial(self._target, target), partial(self.expressions.value, node.value)]
-        place, value = self.expressions.each(checks)
+        place, value = self.expressions.both(lambda: self._target(target), lambda: self.expressions.value(node.value))
         if place is None:
             given = node.value
             if node.operator != ":=":
                 given = tree.Binary(node.start, node.end, target, node.operator[0], given)
             return [self._invocation(tree.Call(node.start, node.end, target, [given]), line)]
-        assert value
         before: typed.Block = []
         if node.operator != ":=":
             place = _settled(place, before, line)
@@ -154,8 +152,8 @@ class _Statements:
 
     def _for(self, node: tree.For, line: int) -> typed.Block:
         body = self._nested(node, node.body)
-        checks = [partial(self._place, node.counter), partial(self.expressions.values, node.first, node.last)]
-        counter, (first, last) = self.expressions.each(checks)
+        ends = partial(self.expressions.values, node.first, node.last)
+        counter, (first, last) = self.expressions.both(partial(self._place, node.counter), ends)
         if counter.type.name not in _COUNTERS:
             raise Mistake(node.counter, f"A loop cannot count with {counter.type}. Use an Integer.")
         before: typed.Block = []

@@ -18,6 +18,7 @@ from sqlengine.errors import DataError
 from sqlengine.schema.catalog import Catalog
 
 _EVENT_ATTRIBUTES = ("integrationevent", "businessevent", "internalevent", "externalbusinessevent")
+_OPENING_TRIGGERS = ("oninit", "onopenpage")
 _numbers = count()
 
 
@@ -81,21 +82,19 @@ class Unit:
 
     @cached_property
     def routines(self) -> list["Routine"]:
-        """Every procedure and trigger that can run here, which leaves out those of a request page."""
-        sections = [
-            self.node,
-            *(part for top in self.node.sections if top.kind != "requestpage" for part in top.walk()),
-        ]
-        return [Routine(self, procedure, section) for section in sections for procedure in section.procedures]
+        """Every procedure and trigger that can run here. Of a request page, those that set its defaults do."""
+        found = [Routine(self, procedure, self.node) for procedure in self.node.procedures]
+        for top in self.node.sections:
+            if top.kind == "requestpage":
+                found += [Routine(self, each, top) for each in top.procedures if each.name.key in _OPENING_TRIGGERS]
+            else:
+                found += [Routine(self, each, section) for section in top.walk() for each in section.procedures]
+        return found
 
     @cached_property
     def triggers(self) -> dict[tuple[str, str], "Routine"]:
         """By their name and that of their field or data item, in lower case."""
-        return {
-            (each.node.name.key, "" if each.section is self.node else each.section.name.key): each
-            for each in self.routines
-            if each.node.is_trigger
-        }
+        return {(each.node.name.key, each.part.lower()): each for each in self.routines if each.node.is_trigger}
 
     @cached_property
     def columns(self) -> dict[str, "Routine"]:
@@ -177,6 +176,7 @@ class Routine:
         self.unit = unit
         self.node = node
         self.section = section  # the object, field or data item that it is written in
+        self.part = "" if section is unit.node else section.name.text or section.kind
         self.name = node.name.text
         self.is_try_function = node.attribute("tryfunction") is not None
         self.event = next(filter(None, map(node.attribute, _EVENT_ATTRIBUTES)), None)  # its attribute, if it is one
@@ -186,8 +186,7 @@ class Routine:
         """As a call stack names it."""
         if self.unit.kind == "program":
             return self.name
-        part = "" if self.section is self.unit.node else f"{self.section.name.text} - "
-        return f"{self.unit}.{part}{self.name}"
+        return f"{self.unit}.{self.part} - {self.name}" if self.part else f"{self.unit}.{self.name}"
 
     @cached_property
     def signature(self) -> Signature:

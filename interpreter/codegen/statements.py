@@ -1,6 +1,7 @@
 """Checked statements as Python statements."""
 
 import ast
+import copy
 from collections.abc import Callable
 
 from interpreter import types
@@ -180,7 +181,10 @@ def at(line: int, code: Code) -> Code:
 
 
 def _stored(place: ast.expr) -> ast.expr:
-    return type(place)(**dict(ast.iter_fields(place)) | {"ctx": ast.Store()})
+    target = copy.copy(place)
+    assert isinstance(target, ast.Name | ast.Attribute | ast.Subscript)
+    target.ctx = ast.Store()
+    return target
 
 
 def _filled(code: Code) -> Code:

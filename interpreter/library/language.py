@@ -12,6 +12,8 @@ from interpreter.runtime.values import List, Place, Variant
 from interpreter.types import RANGES, TEXTS, Type
 from sqlengine.errors import DataError
 
+CLEARED_IN_PLACE = frozenset({"Record", "Report", "Array"})
+
 data_type("List")(List)
 system_option("ObjectType", **OBJECT_TYPES)
 
@@ -20,11 +22,11 @@ system_option("ObjectType", **OBJECT_TYPES)
 def clear(session: Session, place: Place) -> None:
     """Makes a variable as it was when new. A temporary record keeps its rows, and a shared List is left to the rest."""
     type, value = place.type, place.ref.value
-    if type.name == "Record":
-        value.clear()
-    elif type.name == "Array":
+    if type.name == "Array":
         for position in range(len(value)):
             clear(session, Place(type.arguments[0], ElementRef(value, position)))
+    elif type.name in CLEARED_IN_PLACE:
+        value.clear()
     else:
         place.ref.value = session.objects.new(type)
 

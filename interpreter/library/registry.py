@@ -92,6 +92,10 @@ class Builtin:
         return _parse_type(self._result) if self._result else NOTHING
 
     @property
+    def heading(self) -> str:
+        return self.signature.removeprefix(self.receiver).strip()
+
+    @property
     def description(self) -> str:
         return " ".join((self.function.__doc__ or "").split())
 

@@ -61,9 +61,9 @@ def convert(session: Session, held: Variant, target: Type) -> Value:
     if source.name == "DateFormula" and target.name in types.TEXTS:
         return convert_simple(value, types.TEXT, target)
     declared = data_types().get(target.name.lower())
-    if _is_same(source, target) or (declared and source.name in declared.accepts):
-        return value
-    _refuse(source, target)
+    if not (_is_same(source, target) or (declared and source.name in declared.accepts)):
+        _refuse(source, target)
+    return value
 
 
 def _converts_simply(source: str, target: str) -> bool:

@@ -91,5 +91,5 @@ class ConvertingRef:
 def actual_type(ref: Ref, declared: Type) -> Type:
     """Of the variable behind a `var` parameter."""
     while isinstance(ref, ConvertingRef):
-        ref, declared = ref.target, ref.actual
+        declared, ref = ref.actual, ref.target
     return declared
