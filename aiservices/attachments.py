@@ -130,7 +130,7 @@ def _cell_text(value: object) -> object:
 def _text(name: str, data: bytes) -> Attachment:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data).best()
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     if match is None or "\0" in str(match):
         raise ValueError("it is not an image, a PDF, an .xlsx workbook or text")
     return Attachment(name, "text/plain", text=clipped(str(match), MAX_TEXT) or " ")

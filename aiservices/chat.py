@@ -122,7 +122,7 @@ class Chat:
             return provider
         if self.default_provider:
             raise ProviderError("This conversation's provider is gone.", "Go on with another.", Trouble.SETUP)
-        remedy = "Choose one in AI Providers, or with `toolbox provider set ID --use`."
+        remedy = "Choose one in AI Providers, or run: toolbox provider set ID --use"
         raise ProviderError("No AI provider is set up.", remedy, Trouble.SETUP)
 
     async def _connect(self) -> "Client":

@@ -1,6 +1,7 @@
 """What the model is sent of a conversation. The stored history always stays whole."""
 
 import json
+import threading
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -46,20 +47,21 @@ class Context:
     def __init__(self) -> None:
         self._cache_key = uuid.uuid4().hex
         self._notices: list[str] = []
+        self._told: set[str] = set()
+        self._lock = threading.Lock()  # the thread of a stopped turn may still be at work when the next starts
         self._start_over("", 0)
 
     def request(
         self, provider: Provider, instructions: str, tools: Sequence[Tool], history: Sequence[Message]
     ) -> Request:
-        if provider.author != self._author:
-            self._start_over(provider.author, provider.preset.context * _PER_TOKEN * 4 // 5)
-        self._view += [_suited(message, provider, self._takes_media) for message in history[self._seen :]]
-        self._seen = len(history)
-        self._fixed = len(instructions) + sum(len(each.description + json.dumps(each.schema)) for each in tools)
-        if self._fixed + self._size() > self._limit and self._shorten((self._limit - self._fixed) * 2 // 3):
-            self._notices.append(_SHORTENED)
-        self._limit_media()
-        return Request(provider, instructions, tools, _alternating(_renumbered(self._view, provider)), self._cache_key)
+        with self._lock:
+            self._catch_up(provider, history)
+            self._fixed = len(instructions) + sum(len(each.description + json.dumps(each.schema)) for each in tools)
+            if self._fixed + self._size() > self._limit and self._shorten((self._limit - self._fixed) * 2 // 3):
+                self._notices.append(_SHORTENED)
+            self._limit_media()
+            messages = _alternating(_renumbered(self._view, provider))
+        return Request(provider, instructions, tools, messages, self._cache_key)
 
     def adapt(self, trouble: Trouble) -> bool:
         """Changes what is sent after a refusal. False if nothing that would help is left to change."""
@@ -81,8 +83,18 @@ class Context:
         return self._view != before
 
     def take_notices(self) -> list[str]:
-        notices, self._notices = self._notices, []
-        return list(dict.fromkeys(notices))
+        """What the user has not been told yet."""
+        fresh = [notice for notice in dict.fromkeys(self._notices) if notice not in self._told]
+        self._told.update(fresh)
+        self._notices.clear()
+        return fresh
+
+    def _catch_up(self, provider: Provider, history: Sequence[Message]) -> None:
+        if provider.author != self._author:
+            self._start_over(provider.author, provider.preset.context * _PER_TOKEN * 4 // 5)
+        unseen = history[self._seen :]
+        self._view += [_suited(message, provider, self._takes_media) for message in unseen]
+        self._seen += len(unseen)
 
     def _start_over(self, author: str, limit: int) -> None:
         self._author, self._limit = author, limit

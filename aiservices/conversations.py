@@ -1,6 +1,7 @@
 """Saved conversations. Messages are only ever appended, so saving costs the same however long one has become."""
 
 import json
+import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -11,13 +12,14 @@ from typing import Any
 from peewee import SQL, Tuple
 
 from aiservices.errors import AiError, StoreError
-from aiservices.messages import Attachment, Json, Message, Reply, ToolCall, ToolResult, Usage, UserMessage
+from aiservices.messages import Attachment, Json, Message, Reply, ToolCall, ToolResult, Usage, UserMessage, well_formed
 from aiservices.store import Store
 from aiservices.tables import AttachmentRow, ConversationRow, MessageRow
 
 TITLE_LENGTH = 250
 NOT_LOADED = "The selected conversation could not be loaded."
 
+_HAS_LETTERS = re.compile(r"[^\W_]")
 _MATCHING = "(SELECT conversation FROM message WHERE id IN (SELECT rowid FROM message_search(?)))"
 
 
@@ -32,11 +34,12 @@ class Conversation:
     saved: int = 0  # how many of the messages are in the store
 
     @property
-    def title(self) -> str:
+    def subject(self) -> str:
+        """The first message, or else the names of its files."""
         first = self.messages[0] if self.messages else None
         if not isinstance(first, UserMessage):
             return ""
-        return (first.text.strip() or ", ".join(each.name for each in first.attachments))[:TITLE_LENGTH]
+        return first.text.strip() or ", ".join(each.name for each in first.attachments)
 
     @property
     def usage(self) -> Usage:
@@ -73,10 +76,12 @@ def local_time(timestamp: float) -> str:
 class Conversations:
     """One user's conversations. Nobody else's can be listed, loaded or deleted through it."""
 
-    def __init__(self, store: Store, user: str) -> None:
+    def __init__(self, store: Store, user: str, scrub: Callable[[str], str] = str) -> None:
+        """`scrub` takes secrets out of a text before it is stored."""
         self.watchers: list[Callable[[Collection[int]], None]] = []  # told the ids that this process deletes
         self._store = store
         self._user = user
+        self._scrub = scrub
         self._rows = store.bind(ConversationRow)
         self._messages = store.bind(MessageRow)
         self._attachments = store.bind(AttachmentRow)
@@ -94,7 +99,7 @@ class Conversations:
         rows = self._rows
         columns = [getattr(rows, each.name) for each in fields(Summary)]
         query: Any = rows.select(*columns).where(*self._mine(company, scope))
-        for word in search.split():
+        for word in filter(_HAS_LETTERS.search, well_formed(search).replace("\0", " ").split()):
             query = query.where(rows.id.in_(SQL(_MATCHING, ['"{}"*'.format(word.replace('"', '""'))])))
         if after:
             query = query.where(Tuple(rows.last_active, rows.id) < Tuple(after.last_active, after.id))
@@ -104,7 +109,8 @@ class Conversations:
     def load(self, conversation_id: int, *, company: str | None = None, scope: str | None = None) -> Conversation:
         """Refuses a conversation of another user, and of another company or scope than those given."""
         with self._store.reading():
-            row = self._rows.get_or_none(self._rows.id == conversation_id, *self._mine(company, scope))
+            wanted = self._rows.id == (conversation_id if conversation_id.bit_length() < 64 else 0)
+            row = self._rows.get_or_none(wanted, *self._mine(company, scope))
             if row is None:
                 raise AiError(NOT_LOADED)
             messages = self._read_messages(row.id)
@@ -140,19 +146,21 @@ class Conversations:
         return [getattr(self._rows, name) == value for name, value in wanted.items() if value is not None]
 
     def _create(self, conversation: Conversation) -> ConversationRow:
-        names = ("title", "provider", "model", "scope", "company")
-        values = {name: getattr(conversation, name) for name in names}
-        return self._rows.create(user=self._user, created=time.time(), last_active=time.time(), **values)
+        values = {name: getattr(conversation, name) for name in ("provider", "model", "scope", "company")}
+        title, now = self._scrub(conversation.subject)[:TITLE_LENGTH], time.time()
+        return self._rows.create(title=title, user=self._user, created=now, last_active=now, **values)
 
     def _append(self, row: ConversationRow, message: Message) -> None:
         details = {} if isinstance(message, UserMessage) else asdict(message)
         details.pop("text", None)
-        kind = type(message).__name__
-        stored = self._messages.create(conversation=row.id, kind=kind, text=message.text, details=json.dumps(details))
+        text, rest = self._scrub(message.text), self._scrub(json.dumps(details))
+        stored = self._messages.create(conversation=row.id, kind=type(message).__name__, text=text, details=rest)
         row.length += 1
         if isinstance(message, UserMessage):
             for attachment in message.attachments:
-                self._attachments.create(message=stored.id, **asdict(attachment))
+                self._attachments.create(
+                    message=stored.id, **asdict(attachment) | {"text": self._scrub(attachment.text)}
+                )
         elif isinstance(message, Reply):
             row.input_tokens += message.usage.input
             row.output_tokens += message.usage.output

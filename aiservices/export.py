@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from aiservices.conversations import Conversation
+from aiservices.conversations import TITLE_LENGTH, Conversation
 from aiservices.messages import Message, Reply, UserMessage
 from aiservices.providers.presets import provider_name
 
@@ -12,7 +12,7 @@ def to_markdown(conversation: Conversation) -> str:
     """Replies are Markdown already. Everything else is fenced, so that it stays the text it was."""
     usage = conversation.usage
     head = [
-        f"# {_escaped(conversation.title)}",
+        f"# {_escaped(conversation.subject[:TITLE_LENGTH])}",
         f"{provider_name(conversation.provider)} · {_escaped(conversation.model)} · {_escaped(conversation.company)}"
         f" · {usage.input:,} tokens in, {usage.output:,} out",
     ]

@@ -12,4 +12,4 @@ class AiServices:
 
     def __init__(self, store: Store, user: str | None = None) -> None:
         self.providers = Providers(store)
-        self.conversations = Conversations(store, user or getpass.getuser())
+        self.conversations = Conversations(store, user or getpass.getuser(), self.providers.keys.scrub)

@@ -63,7 +63,7 @@ class Tool:
         from aiservices.arguments import checked
 
         try:
-            values = json.loads(arguments.strip() or "{}", parse_float=Decimal)
+            values = json.loads(arguments.strip() or "{}", parse_float=Decimal, parse_constant=int)
         except (ValueError, RecursionError) as error:
             raise ToolError(f"The arguments are not valid JSON: {error}.", "Send them as one JSON object.") from None
         return await self.function(**checked(self._model, values))

@@ -12,9 +12,12 @@ from typing import Literal
 
 from aiservices.errors import ProviderError, Trouble
 from aiservices.providers.endpoints import host_of, origin_of
+from aiservices.providers.presets import PRESETS
 from aiservices.providers.provider import Provider
 
+MASK = "[key]"
 _SERVICE = "ToolBox Desktop"
+_SHORTEST_REAL_KEY = 12  # local servers are given dummies such as "ollama", which are also ordinary words
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +35,22 @@ class Key:
 class Keys:
     def __init__(self) -> None:
         self._until_exit: dict[str, str] = {}
+        self._seen = {os.environ.get(preset.key_variable, "").strip() for preset in PRESETS.values()}
+
+    def scrub(self, text: str) -> str:
+        """Takes out any key that this process has met, in case it was pasted into a chat or stands in a program."""
+        for secret in tuple(self._seen):
+            if len(secret) >= _SHORTEST_REAL_KEY:
+                text = text.replace(secret, MASK)
+        return text
 
     def find(self, provider: Provider) -> Key | None:
         """A key that was typed for this endpoint's origin, else the one in the environment."""
+        if key := self._find(provider):
+            self._seen.add(key.secret)
+        return key
+
+    def _find(self, provider: Provider) -> Key | None:
         prefix = _entry(provider, "")
         if (entry := self._until_exit.get(provider.id, "")).startswith(prefix):
             return Key(entry.removeprefix(prefix), "until exit")
@@ -59,6 +75,7 @@ class Keys:
 
         provider.require("endpoint")
         key = Key(secret.strip(), "keyring")
+        self._seen.add(key.secret)
         try:
             keyring.set_password(_SERVICE, provider.id, _entry(provider, key.secret))
         except Exception:  # backends raise their platform's own errors

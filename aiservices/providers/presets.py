@@ -101,7 +101,7 @@ _ROWS = (
         hint="In China the host is api.minimaxi.com.",
     ),
     Preset(
-        "custom", "Custom", "", "", "CUSTOM", 128_000, self_hosted=True,
+        "custom", "Custom Provider", "", "", "CUSTOM", 128_000, self_hosted=True,
         hint="Any OpenAI-compatible server, such as Ollama (http://localhost:11434/v1), llama.cpp or OpenRouter.",
     ),
 )  # fmt: skip

@@ -7,8 +7,6 @@ from aiservices.errors import ProviderError, Trouble
 from aiservices.providers.endpoints import host_of, is_local
 from aiservices.providers.presets import Preset
 
-SET_UP_REMEDY = "Set it in AI Providers, or with `toolbox provider set`."
-
 
 @dataclass(frozen=True, slots=True)
 class Provider:
@@ -51,4 +49,5 @@ class Provider:
 
     def require(self, setting: str) -> None:
         if not getattr(self, setting):
-            raise ProviderError(f"{self.name} has no {setting}.", SET_UP_REMEDY, Trouble.SETUP)
+            remedy = f"Enter one in AI Providers, or run: toolbox provider set {self.id} --{setting} …"
+            raise ProviderError(f"{self.name} has no {setting}.", remedy, Trouble.SETUP)

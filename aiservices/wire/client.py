@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import ssl
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
@@ -15,7 +16,7 @@ import truststore
 from aiservices.context import Request
 from aiservices.errors import ProviderError, Trouble
 from aiservices.messages import Json, Reply, UserMessage
-from aiservices.providers.keys import Key
+from aiservices.providers.keys import MASK, Key
 from aiservices.providers.provider import Provider
 from aiservices.tools import tool
 from aiservices.wire.adapter import Adapter
@@ -67,7 +68,8 @@ class Client:
         for data in parser.close():
             if data.rstrip().endswith((b"}", b"]")):  # else the connection ended in the middle of it
                 self._read(adapter, data, on_text)
-        if not adapter.closed and (stray := self._redacted(parser.stray.decode(errors="replace")).strip()):
+        stray = self._redacted(parser.stray.decode(errors="replace")).strip()
+        if (stray or not parser.is_stream) and not adapter.closed:
             raise refusal(self.provider, 200, stray, response.headers, otherwise=Failure.NOT_A_STREAM)
         return self._outcome(adapter)
 
@@ -171,7 +173,8 @@ class Client:
         secret = self._key.secret if self._key else ""
         spelled = json.dumps(secret)[1:-1]
         for form in filter(None, (secret, spelled, spelled.replace("/", "\\/"))):
-            text = text.replace(form, "[key]")
+            # A dummy key of a letter or two must not eat into other words.
+            text = re.sub(rf"\b{re.escape(form)}\b" if len(form) < 8 else re.escape(form), MASK, text)
         return text
 
 

@@ -45,6 +45,10 @@ class Completions(Adapter):
         super().close()
         self.finish = self.finish or "stop"  # some servers give no reason
 
+    def reply(self) -> Reply:
+        self._shown.append(self._tags.undecided)
+        return super().reply()
+
     def _messages(self) -> Iterator[Json]:
         if self.request.instructions:
             yield {"role": "system", "content": self.request.instructions}
@@ -178,6 +182,11 @@ class _ThinkTags:
         self._held = ""
         self._thinking = False
         self._answering = False
+
+    @property
+    def undecided(self) -> str:
+        """Text that is held back because a tag could start with it."""
+        return "" if self._thinking or self._answering else self._held
 
     def visible(self, text: str) -> str:
         if self._answering:

@@ -3,7 +3,7 @@
 import re
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")  # on bytes: text has more line ends, and those are legal inside JSON
-_IGNORED = (b":", b"event:", b"id:", b"retry:")
+_FIELDS = (b":", b"data:", b"event:", b"id:", b"retry:")
 
 
 class EventParser:
@@ -11,6 +11,7 @@ class EventParser:
 
     def __init__(self) -> None:
         self.stray = bytearray()
+        self.is_stream = False  # whether any line has been part of an event or a comment
         self._line = bytearray()
         self._data: list[bytes] = []
         self._after_cr = False
@@ -21,12 +22,14 @@ class EventParser:
         events = []
         for end in complete:
             line, self._line = bytes(self._line + end), bytearray()
-            if line.startswith(b"data:"):
-                self._data.append(line[5:].removeprefix(b" "))
-            elif not line:
+            if not line:
                 events.append(b"\n".join(self._data))
                 self._data.clear()
-            elif not line.startswith(_IGNORED):
+            elif line.startswith(_FIELDS):
+                self.is_stream = True
+                if line.startswith(b"data:"):
+                    self._data.append(line[5:].removeprefix(b" "))
+            else:
                 self.stray += line + b"\n"
         self._line += rest
         return [event for event in events if event.strip()]

@@ -21,7 +21,7 @@ from toolbox_desktop.workspace.store import open_store
 
 app = typer.Typer()
 
-Id = Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="As `conversations` lists it.")]
+Id = Annotated[int, typer.Argument(help="As `conversations` lists it.")]
 
 
 @contextmanager

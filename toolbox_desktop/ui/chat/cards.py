@@ -56,6 +56,7 @@ class Question(QWidget):
         self.reason.setVisible(with_reason)
         heading = _beside(IconLabel("diff" if with_reason else "shield", "accent"), Label(title, "strong", wrap=True))
         heading.setContentsMargins(10, 10, 10, 4)
+        body.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._card = frame(column(heading, body, self._controls, margins=1, spacing=4), "question")
         self.summary = Disclosure("")
         self.summary.toggled.connect(self._card.setVisible)

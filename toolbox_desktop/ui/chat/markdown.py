@@ -60,7 +60,7 @@ def _segments(tokens: Sequence["Token"]) -> Iterator[Segment]:
         else:
             run.append(token)
         if token.type == "table_close":
-            yield Segment("table", _html(run).replace("<table>", '<table width="100%">'))
+            yield Segment("table", _html(run).replace("<table>", '<table width="100%" cellspacing="0">'))
             run = []
     yield from _prose(run)
 

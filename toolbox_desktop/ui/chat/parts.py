@@ -91,6 +91,7 @@ class Disclosure(LayoutButton):
         layout.setStretch(2, 1)
         super().__init__(layout, "line", title)
         self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.toggled.connect(self._point)
 
     def _point(self, is_open: bool) -> None:

@@ -30,16 +30,15 @@ FRAME_MS = 30  # streamed text is drawn at most this often
 _LINK_SCHEMES = ("http", "https", "mailto")
 _STYLE = Template("""
     p, li { line-height: 125%; }
-    p, ul, ol, blockquote { margin-top: 0; margin-bottom: 8px; }
-    li { margin-bottom: 2px; }
-    li p, li ul, li ol { margin-bottom: 2px; }
-    h1, h2, h3, h4, h5, h6 { font-size: medium; font-weight: 600; margin-top: 10px; margin-bottom: 6px; }
+    p { margin-top: 8px; margin-bottom: 0; }
+    ul, ol, blockquote { margin-top: 4px; margin-bottom: 0; }
+    li, li p { margin-top: 3px; }
+    h1, h2, h3, h4, h5, h6 { font-size: medium; font-weight: 600; margin-top: 14px; margin-bottom: 0; }
     h1, h2 { font-size: large; }
     strong { font-weight: 600; }
     a { color: $accent; text-decoration: none; }
     code { font-family: "$code"; font-size: 12px; background-color: $hover; }
     blockquote { color: $muted; margin-left: 12px; margin-right: 0; }
-    table { border-collapse: collapse; }
     th, td { padding: 5px 8px; border-bottom: 1px solid $border; text-align: left; }
     th { font-weight: 600; background-color: $window; }
 """)
@@ -127,7 +126,7 @@ class CodeBlock(QFrame):
     def show_segment(self, segment: Segment) -> None:
         """Appends where it can, so that only new lines are coloured."""
         shown, self.segment = self.segment.text, segment
-        if not segment.text.startswith(shown):
+        if not (shown and segment.text.startswith(shown)):
             self.view.setPlainText(segment.text)
             return
         cursor = QTextCursor(self.view.document())

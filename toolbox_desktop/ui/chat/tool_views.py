@@ -41,6 +41,7 @@ class ToolLine(QWidget):
     def _fill(self) -> None:
         """Details are made only when they are opened."""
         clear(self._details)
+        self._details.setContentsMargins(0, 0, 0, 6 if self.head.isChecked() else 0)
         if self.head.isChecked():
             for caption, segment in self._sections():
                 self._details.addWidget(CodeBlock(segment, caption, TALLEST))
@@ -53,7 +54,7 @@ class ToolLine(QWidget):
         elif self.call.arguments != "{}":
             yield "Arguments", Segment("code", self.call.arguments, "json")
         if self.result:
-            yield f"Result · {self.result.seconds:.1f} s", Segment("code", self.result.text)
+            yield f"Result, after {self.result.seconds:.2f} s", Segment("code", self.result.text)
 
 
 class ToolRun(QWidget):

@@ -31,9 +31,9 @@ class Transcript(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.earlier = button("Show Earlier Messages", self._show_earlier, "link")
         self._entries = column(spacing=10)
-        layout = column(self.earlier, self._entries, *footer, margins=12, spacing=10)
-        layout.addStretch()
-        content = frame(layout, "surface")
+        self._column = column(self.earlier, self._entries, *footer, margins=12, spacing=10)
+        self._column.addStretch()
+        content = frame(self._column, "surface")
         content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.setWidget(content)
         self.latest = styled(icon_button("arrow-down", "Go to the latest message", self.follow), "floating")
@@ -101,6 +101,8 @@ class Transcript(QScrollArea):
         """A card that a running tool puts up ends its run of calls when that tool has finished."""
         if not self._running:
             self.end_tools()
+        fills = widget.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Expanding
+        self._column.setStretchFactor(self._entries, fills)
         self._entries.insertWidget(self._entries.count() - self._below, widget)
 
     def end_tools(self) -> None:
