@@ -117,7 +117,8 @@ table 270 "Bank Account"
         field(91; "Post Code"; Code[20])
         {
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
-                else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
+                else if ("Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
 
             trigger OnValidate()

@@ -6,17 +6,15 @@ codeunit 408 DimensionManagement
     /// Adds the set if it is new. The empty set is 0.
     procedure GetDimensionSetID(var DimSetEntry: Record "Dimension Set Entry"): Integer
     var
-        Entry: Record "Dimension Set Entry";
+        Current: Record "Dimension Set Entry";
         Values: Dictionary of [Code[20], Code[20]];
     begin
-        if DimSetEntry.IsTemporary() then
-            Entry.Copy(DimSetEntry, true)
-        else
-            Entry.Copy(DimSetEntry);
-        if Entry.FindSet() then
+        Current := DimSetEntry;
+        if DimSetEntry.FindSet() then
             repeat
-                Values.Set(Entry."Dimension Code", Entry."Dimension Value Code");
-            until Entry.Next() = 0;
+                Values.Set(DimSetEntry."Dimension Code", DimSetEntry."Dimension Value Code");
+            until DimSetEntry.Next() = 0;
+        DimSetEntry := Current;
         exit(SetIDOf(Values));
     end;
 

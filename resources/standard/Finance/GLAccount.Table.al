@@ -155,7 +155,12 @@ table 15 "G/L Account"
     end;
 
     trigger OnRename()
+    var
+        SalesLine: Record "Sales Line";
+        PurchaseLine: Record "Purchase Line";
     begin
+        SalesLine.RenameNo(SalesLine.Type::"G/L Account", xRec."No.", "No.");
+        PurchaseLine.RenameNo(PurchaseLine.Type::"G/L Account", xRec."No.", "No.");
         DimMgt.RenameDefaultDim(Database::"G/L Account", xRec."No.", "No.");
         SetLastModified();
     end;

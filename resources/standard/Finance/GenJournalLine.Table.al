@@ -14,18 +14,15 @@ table 81 "Gen. Journal Line"
         }
         field(4; "Account No."; Code[20])
         {
-            TableRelation = if ("Account Type" = const("G/L Account")) "G/L Account" where("Account Type" = const(Posting), Blocked = const(false))
+            TableRelation = if ("Account Type" = const("G/L Account")) "G/L Account"
+                    where("Account Type" = const(Posting), Blocked = const(false))
                 else if ("Account Type" = const(Customer)) Customer
                 else if ("Account Type" = const(Vendor)) Vendor
                 else if ("Account Type" = const("Bank Account")) "Bank Account";
 
             trigger OnValidate()
             begin
-                "Bill-to/Pay-to No." := '';
-                "Posting Group" := '';
-                "Salespers./Purch. Code" := '';
-                "Payment Terms Code" := '';
-                "Payment Method Code" := '';
+                ForgetParty(xRec."Account Type", xRec."Account No.");
                 CopyPostingGroups('');
                 if "Account No." <> '' then
                     Description := CopyFromAccount("Account Type", "Account No.");
@@ -70,7 +67,8 @@ table 81 "Gen. Journal Line"
         }
         field(11; "Bal. Account No."; Code[20])
         {
-            TableRelation = if ("Bal. Account Type" = const("G/L Account")) "G/L Account" where("Account Type" = const(Posting), Blocked = const(false))
+            TableRelation = if ("Bal. Account Type" = const("G/L Account")) "G/L Account"
+                    where("Account Type" = const(Posting), Blocked = const(false))
                 else if ("Bal. Account Type" = const(Customer)) Customer
                 else if ("Bal. Account Type" = const(Vendor)) Vendor
                 else if ("Bal. Account Type" = const("Bank Account")) "Bank Account";
@@ -79,6 +77,7 @@ table 81 "Gen. Journal Line"
             var
                 AccountName: Text[100];
             begin
+                ForgetParty(xRec."Bal. Account Type", xRec."Bal. Account No.");
                 if "Bal. Account No." <> '' then
                     AccountName := CopyFromAccount("Bal. Account Type", "Bal. Account No.");
                 if Description = '' then
@@ -367,11 +366,8 @@ table 81 "Gen. Journal Line"
                 begin
                     GLAccount.Get(AccountNo);
                     GLAccount.CheckGLAcc();
-                    if "Posting Date" = 0D then
-                        GLAccount.TestField("Direct Posting", true)
-                    else
-                        if "Posting Date" <> ClosingDate("Posting Date") then
-                            GLAccount.TestField("Direct Posting", true);
+                    if not IsClosingEntry() then
+                        GLAccount.TestField("Direct Posting", true);
                 end;
             AccountType::Customer:
                 begin
@@ -391,6 +387,12 @@ table 81 "Gen. Journal Line"
             else
                 Error('ToolBox has no accounts of the type %1.', AccountType);
         end;
+    end;
+
+    local procedure IsClosingEntry(): Boolean
+    begin
+        if "Posting Date" <> 0D then
+            exit("Posting Date" = ClosingDate("Posting Date"));
     end;
 
     local procedure CopyFromAccount(AccountType: Enum "Gen. Journal Account Type"; AccountNo: Code[20]) AccountName: Text[100]
@@ -426,6 +428,19 @@ table 81 "Gen. Journal Line"
                     exit(BankAccount.Name);
                 end;
         end;
+    end;
+
+    /// Clears what was copied from a customer or vendor that the line no longer names.
+    local procedure ForgetParty(OldType: Enum "Gen. Journal Account Type"; OldNo: Code[20])
+    begin
+        if (OldNo = '') or not (OldType in [OldType::Customer, OldType::Vendor]) then
+            exit;
+        "Bill-to/Pay-to No." := '';
+        "Posting Group" := '';
+        "Salespers./Purch. Code" := '';
+        "Payment Terms Code" := '';
+        "Payment Method Code" := '';
+        "Currency Code" := '';
     end;
 
     local procedure CopyPostingGroups(GLAccountNo: Code[20])

@@ -4,6 +4,7 @@ codeunit 999900 "Line Amounts"
     var
         OtherNet: Decimal;
         OtherGross: Decimal;
+        NoFactorErr: Label 'There is no Currency Factor for %1. Validate the Currency Code to get one.';
         DiscountErr: Label 'The line discount must be between 0 and %1, the amount before discount.';
 
     /// The totals of the document's other lines that have the same VAT.
@@ -41,6 +42,8 @@ codeunit 999900 "Line Amounts"
     begin
         if CurrencyCode = '' then
             exit(Amount);
+        if CurrencyFactor = 0 then
+            Error(NoFactorErr, CurrencyCode);
         LocalCurrency.InitRoundingPrecision();
         exit(Round(Amount / CurrencyFactor, LocalCurrency."Amount Rounding Precision"));
     end;

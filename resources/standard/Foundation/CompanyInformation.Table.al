@@ -23,14 +23,16 @@ table 79 "Company Information"
         field(30; "Post Code"; Code[20])
         {
             TableRelation = if ("Country/Region Code" = const('')) "Post Code".Code
-                else if ("Country/Region Code" = filter(<> '')) "Post Code".Code where("Country/Region Code" = field("Country/Region Code"));
+                else if ("Country/Region Code" = filter(<> '')) "Post Code".Code
+                    where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(31; County; Text[30]) { }
         field(32; "Ship-to Post Code"; Code[20])
         {
             TableRelation = if ("Ship-to Country/Region Code" = const('')) "Post Code".Code
-                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code".Code where("Country/Region Code" = field("Ship-to Country/Region Code"));
+                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code".Code
+                    where("Country/Region Code" = field("Ship-to Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(33; "Ship-to County"; Text[30]) { }

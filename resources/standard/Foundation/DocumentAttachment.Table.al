@@ -58,4 +58,24 @@ table 1173 "Document Attachment"
         "Attached Date" := CurrentDateTime();
         "Attached By" := UserSecurityId();
     end;
+
+    internal procedure DeleteAttachments(TableID: Integer; No: Code[20])
+    begin
+        FilterOnOwner(TableID, No);
+        DeleteAll();
+    end;
+
+    internal procedure MoveAttachments(TableID: Integer; OldNo: Code[20]; NewNo: Code[20])
+    begin
+        FilterOnOwner(TableID, OldNo);
+        if OldNo <> NewNo then
+            while FindFirst() do
+                Rename(TableID, NewNo, "Document Type", "Line No.", ID);
+    end;
+
+    local procedure FilterOnOwner(TableID: Integer; No: Code[20])
+    begin
+        SetRange("Table ID", TableID);
+        SetRange("No.", No);
+    end;
 }

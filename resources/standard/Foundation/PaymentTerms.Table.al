@@ -20,7 +20,7 @@ table 3 "Payment Terms"
     }
 
     /// The document date itself when there are no such terms.
-    procedure DueDate(TermsCode: Code[10]; DocumentDate: Date): Date
+    internal procedure DueDate(TermsCode: Code[10]; DocumentDate: Date): Date
     begin
         if (DocumentDate <> 0D) and Get(TermsCode) then
             exit(CalcDate("Due Date Calculation", DocumentDate));

@@ -30,8 +30,11 @@ table 27 Item
 
             trigger OnValidate()
             var
+                UnitOfMeasure: Record "Unit of Measure";
                 ItemLedgerEntry: Record "Item Ledger Entry";
             begin
+                if "Base Unit of Measure" <> '' then
+                    UnitOfMeasure.Get("Base Unit of Measure");
                 if "Base Unit of Measure" <> xRec."Base Unit of Measure" then begin
                     ItemLedgerEntry.SetRange("Item No.", "No.");
                     ItemLedgerEntry.SetRange(Open, true);
@@ -347,7 +350,13 @@ table 27 Item
     end;
 
     trigger OnRename()
+    var
+        SalesLine: Record "Sales Line";
+        PurchaseLine: Record "Purchase Line";
     begin
+        SalesLine.RenameNo(SalesLine.Type::Item, xRec."No.", "No.");
+        PurchaseLine.RenameNo(PurchaseLine.Type::Item, xRec."No.", "No.");
+        DocumentAttachment.MoveAttachments(Database::Item, xRec."No.", "No.");
         DimMgt.RenameDefaultDim(Database::Item, xRec."No.", "No.");
         SetLastModified();
     end;
@@ -372,10 +381,12 @@ table 27 Item
             Error(InUseErr, "No.", PurchaseLine.TableCaption());
         ItemUnitOfMeasure.SetRange("Item No.", "No.");
         ItemUnitOfMeasure.DeleteAll();
+        DocumentAttachment.DeleteAttachments(Database::Item, "No.");
         DimMgt.DeleteDefaultDim(Database::Item, "No.");
     end;
 
     var
+        DocumentAttachment: Record "Document Attachment";
         InventorySetup: Record "Inventory Setup";
         NoSeries: Codeunit "No. Series";
         DimMgt: Codeunit DimensionManagement;
@@ -414,7 +425,7 @@ table 27 Item
     end;
 
     /// The unit price divided by the same price without VAT.
-    procedure VATFactor(): Decimal
+    internal procedure VATFactor(): Decimal
     var
         VATPostingSetup: Record "VAT Posting Setup";
     begin

@@ -20,7 +20,8 @@ table 83 "Item Journal Line"
                 "Inventory Posting Group" := Item."Inventory Posting Group";
                 "Gen. Prod. Posting Group" := Item."Gen. Prod. Posting Group";
                 "Item Category Code" := Item."Item Category Code";
-                Validate("Unit of Measure Code", Item."Base Unit of Measure");
+                "Unit of Measure Code" := Item."Base Unit of Measure";
+                CopyPrices();
                 CreateDim();
             end;
         }
@@ -36,7 +37,8 @@ table 83 "Item Journal Line"
         {
             trigger OnValidate()
             begin
-                CopyPrices();
+                if "Entry Type" <> xRec."Entry Type" then
+                    CopyPrices();
             end;
         }
         field(7; "Document No."; Code[20]) { }
@@ -157,7 +159,8 @@ table 83 "Item Journal Line"
 
             trigger OnValidate()
             begin
-                CopyPrices();
+                if "Unit of Measure Code" <> xRec."Unit of Measure Code" then
+                    CopyPrices();
             end;
         }
         field(5413; "Quantity (Base)"; Decimal) { DecimalPlaces = 0 : 5; }

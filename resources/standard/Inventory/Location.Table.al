@@ -12,7 +12,8 @@ table 14 Location
         field(5714; "Post Code"; Code[20])
         {
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
-                else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
+                else if ("Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(5715; County; Text[30]) { }

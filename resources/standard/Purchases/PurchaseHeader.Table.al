@@ -198,7 +198,8 @@ table 38 "Purchase Header"
         field(85; "Pay-to Post Code"; Code[20])
         {
             TableRelation = if ("Pay-to Country/Region Code" = const('')) "Post Code"
-                else if ("Pay-to Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Pay-to Country/Region Code"));
+                else if ("Pay-to Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Pay-to Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(86; "Pay-to County"; Text[30]) { }
@@ -206,7 +207,8 @@ table 38 "Purchase Header"
         field(88; "Buy-from Post Code"; Code[20])
         {
             TableRelation = if ("Buy-from Country/Region Code" = const('')) "Post Code"
-                else if ("Buy-from Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Buy-from Country/Region Code"));
+                else if ("Buy-from Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Buy-from Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(89; "Buy-from County"; Text[30]) { }
@@ -214,7 +216,8 @@ table 38 "Purchase Header"
         field(91; "Ship-to Post Code"; Code[20])
         {
             TableRelation = if ("Ship-to Country/Region Code" = const('')) "Post Code"
-                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Ship-to Country/Region Code"));
+                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Ship-to Country/Region Code"));
             ValidateTableRelation = false;
 
             trigger OnValidate()

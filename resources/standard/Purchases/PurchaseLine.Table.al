@@ -266,11 +266,14 @@ table 39 "Purchase Line"
         }
         field(5407; "Unit of Measure Code"; Code[10])
         {
-            TableRelation = if (Type = const(Item), "No." = filter(<> '')) "Item Unit of Measure".Code where("Item No." = field("No."))
+            TableRelation = if (Type = const(Item), "No." = filter(<> '')) "Item Unit of Measure".Code
+                    where("Item No." = field("No."))
                 else if (Type = filter("Charge (Item)" | "Fixed Asset" | "G/L Account")) "Unit of Measure";
 
             trigger OnValidate()
             begin
+                if "Unit of Measure Code" = xRec."Unit of Measure Code" then
+                    exit;
                 TestStatusOpen();
                 TestField("Quantity Received", 0);
                 CopyFromUnitOfMeasure();
@@ -299,8 +302,6 @@ table 39 "Purchase Line"
     trigger OnInsert()
     begin
         TestStatusOpen();
-        if "Buy-from Vendor No." = '' then
-            CopyFromHeader();
     end;
 
     trigger OnRename()
@@ -336,6 +337,15 @@ table 39 "Purchase Line"
             PurchaseHeader.TestStatusOpen();
     end;
 
+    /// A rename does not follow the relation of No., since that is not validated.
+    procedure RenameNo(LineType: Enum "Purchase Line Type"; OldNo: Code[20]; NewNo: Code[20])
+    begin
+        Reset();
+        SetRange(Type, LineType);
+        SetRange("No.", OldNo);
+        ModifyAll("No.", NewNo);
+    end;
+
     procedure InitOutstanding()
     begin
         "Quantity (Base)" := Round(Quantity * "Qty. per Unit of Measure", 0.00001);
@@ -367,7 +377,7 @@ table 39 "Purchase Line"
         UpdateOutstandingAmountLCY(PurchaseHeader);
     end;
 
-    procedure UpdateOutstandingAmountLCY(Header: Record "Purchase Header")
+    internal procedure UpdateOutstandingAmountLCY(Header: Record "Purchase Header")
     begin
         "Outstanding Amount (LCY)" := LineAmounts.ToLCY("Outstanding Amount", Header."Currency Code", Header."Currency Factor");
     end;

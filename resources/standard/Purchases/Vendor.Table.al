@@ -206,7 +206,8 @@ table 23 Vendor
         field(91; "Post Code"; Code[20])
         {
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
-                else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
+                else if ("Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
 
             trigger OnValidate()
@@ -325,6 +326,7 @@ table 23 Vendor
 
     trigger OnRename()
     begin
+        DocumentAttachment.MoveAttachments(Database::Vendor, xRec."No.", "No.");
         DimMgt.RenameDefaultDim(Database::Vendor, xRec."No.", "No.");
         SetLastModified();
     end;
@@ -342,10 +344,12 @@ table 23 Vendor
         PurchaseHeader.SetRange("Pay-to Vendor No.", "No.");
         if not PurchaseHeader.IsEmpty() then
             Error(InUseErr, "No.", PurchaseHeader.TableCaption());
+        DocumentAttachment.DeleteAttachments(Database::Vendor, "No.");
         DimMgt.DeleteDefaultDim(Database::Vendor, "No.");
     end;
 
     var
+        DocumentAttachment: Record "Document Attachment";
         PurchSetup: Record "Purchases & Payables Setup";
         NoSeries: Codeunit "No. Series";
         DimMgt: Codeunit DimensionManagement;

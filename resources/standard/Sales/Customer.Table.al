@@ -225,7 +225,8 @@ table 18 Customer
         field(91; "Post Code"; Code[20])
         {
             TableRelation = if ("Country/Region Code" = const('')) "Post Code"
-                else if ("Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Country/Region Code"));
+                else if ("Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Country/Region Code"));
             ValidateTableRelation = false;
 
             trigger OnValidate()
@@ -346,6 +347,7 @@ table 18 Customer
 
     trigger OnRename()
     begin
+        DocumentAttachment.MoveAttachments(Database::Customer, xRec."No.", "No.");
         DimMgt.RenameDefaultDim(Database::Customer, xRec."No.", "No.");
         SetLastModified();
     end;
@@ -363,10 +365,12 @@ table 18 Customer
         SalesHeader.SetRange("Bill-to Customer No.", "No.");
         if not SalesHeader.IsEmpty() then
             Error(InUseErr, "No.", SalesHeader.TableCaption());
+        DocumentAttachment.DeleteAttachments(Database::Customer, "No.");
         DimMgt.DeleteDefaultDim(Database::Customer, "No.");
     end;
 
     var
+        DocumentAttachment: Record "Document Attachment";
         SalesSetup: Record "Sales & Receivables Setup";
         NoSeries: Codeunit "No. Series";
         DimMgt: Codeunit DimensionManagement;

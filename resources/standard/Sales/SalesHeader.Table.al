@@ -218,7 +218,8 @@ table 36 "Sales Header"
         field(88; "Sell-to Post Code"; Code[20])
         {
             TableRelation = if ("Sell-to Country/Region Code" = const('')) "Post Code"
-                else if ("Sell-to Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Sell-to Country/Region Code"));
+                else if ("Sell-to Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Sell-to Country/Region Code"));
             ValidateTableRelation = false;
         }
         field(89; "Sell-to County"; Text[30]) { }
@@ -226,7 +227,8 @@ table 36 "Sales Header"
         field(91; "Ship-to Post Code"; Code[20])
         {
             TableRelation = if ("Ship-to Country/Region Code" = const('')) "Post Code"
-                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code" where("Country/Region Code" = field("Ship-to Country/Region Code"));
+                else if ("Ship-to Country/Region Code" = filter(<> '')) "Post Code"
+                    where("Country/Region Code" = field("Ship-to Country/Region Code"));
             ValidateTableRelation = false;
 
             trigger OnValidate()

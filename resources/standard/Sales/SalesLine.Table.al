@@ -273,11 +273,14 @@ table 37 "Sales Line"
         }
         field(5407; "Unit of Measure Code"; Code[10])
         {
-            TableRelation = if (Type = const(Item), "No." = filter(<> '')) "Item Unit of Measure".Code where("Item No." = field("No."))
+            TableRelation = if (Type = const(Item), "No." = filter(<> '')) "Item Unit of Measure".Code
+                    where("Item No." = field("No."))
                 else if (Type = filter("Charge (Item)" | "Fixed Asset" | "G/L Account")) "Unit of Measure";
 
             trigger OnValidate()
             begin
+                if "Unit of Measure Code" = xRec."Unit of Measure Code" then
+                    exit;
                 TestStatusOpen();
                 TestField("Quantity Shipped", 0);
                 CopyFromUnitOfMeasure();
@@ -305,8 +308,6 @@ table 37 "Sales Line"
     trigger OnInsert()
     begin
         TestStatusOpen();
-        if "Sell-to Customer No." = '' then
-            CopyFromHeader();
     end;
 
     trigger OnRename()
@@ -342,6 +343,15 @@ table 37 "Sales Line"
             SalesHeader.TestStatusOpen();
     end;
 
+    /// A rename does not follow the relation of No., since that is not validated.
+    procedure RenameNo(LineType: Enum "Sales Line Type"; OldNo: Code[20]; NewNo: Code[20])
+    begin
+        Reset();
+        SetRange(Type, LineType);
+        SetRange("No.", OldNo);
+        ModifyAll("No.", NewNo);
+    end;
+
     procedure InitOutstanding()
     begin
         "Quantity (Base)" := Round(Quantity * "Qty. per Unit of Measure", 0.00001);
@@ -373,7 +383,7 @@ table 37 "Sales Line"
         UpdateOutstandingAmountLCY(SalesHeader);
     end;
 
-    procedure UpdateOutstandingAmountLCY(Header: Record "Sales Header")
+    internal procedure UpdateOutstandingAmountLCY(Header: Record "Sales Header")
     begin
         "Outstanding Amount (LCY)" := LineAmounts.ToLCY("Outstanding Amount", Header."Currency Code", Header."Currency Factor");
     end;

@@ -25,7 +25,7 @@ table 325 "VAT Posting Setup"
     }
 
     /// Reads the setup for two posting groups. Two blank groups need none, and give no VAT.
-    procedure GetForGroups(BusinessGroup: Code[20]; ProductGroup: Code[20])
+    internal procedure GetForGroups(BusinessGroup: Code[20]; ProductGroup: Code[20])
     begin
         Init();
         if (BusinessGroup <> '') or (ProductGroup <> '') then
@@ -38,7 +38,7 @@ table 325 "VAT Posting Setup"
     end;
 
     /// What a document shows: under reverse charge, the buyer accounts for the VAT.
-    procedure ChargedVATPercent(): Decimal
+    internal procedure ChargedVATPercent(): Decimal
     begin
         if "VAT Calculation Type" = "VAT Calculation Type"::"Normal VAT" then
             exit("VAT %");

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sqlengine.values import dates
 from toolbox_desktop.workspace.demo.money import percent, sides
-from toolbox_desktop.workspace.demo.tables import Row, Values
+from toolbox_desktop.workspace.demo.tables import Row, Values, names
 from toolbox_desktop.workspace.demo.world import Dimensions, World
 
 USER = "NBRANNIGAN"
@@ -21,6 +21,7 @@ _RECONCILED = 3  # the Statement Status Closed
 DIMENSION_FIELDS = "Global Dimension 1 Code, Global Dimension 2 Code, Dimension Set ID"
 _DOCUMENT_FIELDS = """Posting Date, Document Date, Document Type, Document No., External Document No., Source Code,
     User ID, Transaction No."""
+_DOCUMENT_WIDTH = len(names(_DOCUMENT_FIELDS))
 VOUCHER_FIELDS = f"{_DOCUMENT_FIELDS}, Description, {DIMENSION_FIELDS}"
 _GROUP_FIELDS = "Gen. Bus. Posting Group, Gen. Prod. Posting Group, VAT Bus. Posting Group, VAT Prod. Posting Group"
 
@@ -84,19 +85,8 @@ class GeneralLedger:
         external_number: str = "",
     ) -> Voucher:
         """Begins a transaction, dated today."""
-        today, transaction = self._clock.today, next(self._transactions)
-        return Voucher(
-            today,
-            today,
-            document_type,
-            number,
-            external_number,
-            source_code,
-            USER,
-            transaction,
-            description,
-            *dimensions,
-        )
+        document = self._clock.today, self._clock.today, document_type, number, external_number
+        return Voucher(*document, source_code, USER, next(self._transactions), description, *dimensions)
 
     def post(
         self,
@@ -117,8 +107,8 @@ class GeneralLedger:
         self.post(voucher, debit, amount)
         self.post(voucher, credit, -amount)
 
-    def balance(self, *accounts: str) -> int:
-        return sum(amount for (account, _), amount in self.balances.items() if account in accounts)
+    def balance(self, account: str) -> int:
+        return sum(amount for (number, _), amount in self.balances.items() if number == account)
 
 
 class VatLedger:
@@ -142,9 +132,8 @@ class VatLedger:
         """Gives the VAT, which for a purchase under reverse charge is more than was charged."""
         setup = self.setups[groups.vat_business, groups.vat_product]
         amount = percent(base, setup["VAT %"]) if _is_self_assessed(groups, setup) else charged
-        self._add(
-            voucher, groups, base, amount, (party["No."], party["Country/Region Code"], party["VAT Registration No."])
-        )
+        identity = party["No."], party["Country/Region Code"], party["VAT Registration No."]
+        self._add(voucher, groups, base, amount, identity)
         self._post_to_accounts(voucher, groups, amount, source)
         totals = self._unsettled[Groups(groups.posting_type, "", "", groups.vat_business, groups.vat_product)]
         totals[0] += base
@@ -161,10 +150,8 @@ class VatLedger:
 
     def _add(self, voucher: Voucher, groups: Groups, base: int, amount: int, party: Values) -> None:
         calculation = self.setups[groups.vat_business, groups.vat_product]["VAT Calculation Type"]
-        closed = voucher.date <= self.settled_until
-        self._rows.append(
-            (next(self._numbers), base, amount, calculation, closed, voucher.date, *voucher[:8], *groups, *party)
-        )
+        own = next(self._numbers), base, amount, calculation, voucher.date <= self.settled_until, voucher.date
+        self._rows.append(own + voucher[:_DOCUMENT_WIDTH] + groups + party)
 
     def _post_to_accounts(self, voucher: Voucher, groups: Groups, amount: int, source: Source) -> int:
         """Gives the net amount that it posted."""

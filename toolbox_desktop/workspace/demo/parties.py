@@ -9,7 +9,7 @@ from toolbox_desktop.workspace.demo import books
 from toolbox_desktop.workspace.demo.books import Books, Source, Voucher
 from toolbox_desktop.workspace.demo.clock import DAY, after
 from toolbox_desktop.workspace.demo.money import part, sides, to_lcy
-from toolbox_desktop.workspace.demo.tables import Row, Values
+from toolbox_desktop.workspace.demo.tables import Row, Values, names
 from toolbox_desktop.workspace.demo.world import Dimensions, World
 
 _INITIAL_ENTRY, _APPLICATION, _REALIZED_LOSS, _REALIZED_GAIN = 1, 2, 5, 6  # Detailed CV Ledger Entry Type
@@ -102,7 +102,7 @@ class PartyLedger:
         self._currencies = world.tables.by_key("Currency")
         self._numbers, self._detail_numbers = count(1), count(1)
         self._open: dict[int, Entry] = {}
-        self._no_totals = (0,) * len(side.ledger_totals.split(","))
+        self._no_totals = (0,) * len(names(side.ledger_totals))
         self._rows, self._details = _batches(world, side)
         groups, terms = world.tables.by_key(f"{side.party} Posting Group"), world.tables.by_key("Payment Terms")
         self.parties = {
