@@ -1,4 +1,4 @@
-// Adds two journal lines: an accrual on the last day of the month, and its reversal on the day after.
+// Adds journal lines for a month-end accrual and for its reversal.
 var
     MonthEnd: Date;
 

@@ -1,4 +1,4 @@
-// Stops shipments to customers whose balance is above their credit limit.
+// Stops shipments to customers who owe more than their credit limit.
 var
     Customer: Record Customer;
 begin

@@ -1,4 +1,4 @@
-// Lists the tables that hold a thousand rows or more, whatever apps are installed.
+// Lists the tables that hold a thousand rows or more.
 var
     AllObj: Record AllObj;
     Rows: RecordRef;

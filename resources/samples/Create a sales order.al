@@ -1,4 +1,5 @@
-// Creates a sales order. The triggers supply its number, addresses, due date, prices, VAT and dimensions.
+// Creates a sales order with two lines.
+// Triggers supply its number, addresses, prices, VAT and dimensions.
 var
     SalesHeader: Record "Sales Header";
     LineNo: Integer;

@@ -1,4 +1,4 @@
-// Prints one customer's entries of the last three months, with a running balance in local currency.
+// Prints a customer's last three months, with a running balance.
 var
     Customer: Record Customer;
     Entry: Record "Detailed Cust. Ledg. Entry";

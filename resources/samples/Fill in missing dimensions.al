@@ -1,4 +1,4 @@
-// A bulk dimension fix: G/L entries that lack the first global dimension get the default of their account.
+// Gives G/L entries with no department the default of their account.
 var
     GLAccount: Record "G/L Account";
     GLEntry: Record "G/L Entry";

@@ -1,4 +1,5 @@
-// Updates item prices from a data sheet with the columns No. and Unit Price. Unknown items are listed and skipped.
+// Updates item prices from a sheet with the columns No. and Unit Price.
+// Unknown items are listed and skipped.
 var
     Item: Record Item;
     Row: Integer;

@@ -1,4 +1,5 @@
-// Writes the items' prices to the sheet Prices. Edit them there, then run "Price list from the sheet".
+// Writes the items' prices to the sheet Prices.
+// Edit them there, then run "Price list from the sheet".
 var
     Item: Record Item;
 begin

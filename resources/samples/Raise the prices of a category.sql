@@ -1,4 +1,5 @@
--- Raises the price of all tools by 3%, to the cent. The item's trigger works out the new Profit %.
+-- Raises the price of all tools by 3%, to the cent.
+-- The item's trigger works out the new Profit %.
 UPDATE Item
 SET "Unit Price" = ROUND("Unit Price" * 1.03, 2)
 WHERE "Item Category Code" = 'TOOLS';

@@ -1,12 +1,17 @@
--- The ten customers who pay their invoices longest after the due date, on average.
+-- The ten customers who on average pay longest after the due date.
+WITH Paid AS (
+    SELECT "Customer No.",
+        DATEDIFF(day, "Due Date", "Closed at Date") AS Days
+    FROM "Cust. Ledger Entry"
+    WHERE "Document Type" = 'Invoice' AND NOT Open
+)
 SELECT TOP 10
-    Customer.Name,
-    ROUND(AVG(DATEDIFF(day, e."Due Date", e."Closed at Date")), 1) AS "Days Late",
-    MAX(DATEDIFF(day, e."Due Date", e."Closed at Date")) AS Worst,
+    Name,
+    ROUND(AVG(Days), 1) AS "Days Late",
+    MAX(Days) AS Worst,
     COUNT(*) AS "Paid Invoices",
-    e."Customer No."
-FROM "Cust. Ledger Entry" e
-LOOKUP JOIN Customer ON Customer."No." = e."Customer No."
-WHERE e."Document Type" = 'Invoice' AND NOT e.Open
-GROUP BY e."Customer No.", Customer.Name
+    "Customer No."
+FROM Paid
+LOOKUP JOIN Customer ON Customer."No." = "Customer No."
+GROUP BY "Customer No.", Name
 ORDER BY "Days Late" DESC;

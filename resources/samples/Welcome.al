@@ -1,7 +1,14 @@
-// Welcome! Run this to see who owes the most. Then change it, or ask the agent to.
+// Welcome! Run this to see who owes the most, then make it your own.
 var
     Customer: Record Customer;
     Total: Decimal;
+
+procedure Show(Name: Text; Amount: Decimal)
+begin
+    Message('%1 %2', PadStr(Name, 36),
+        Format(Amount, 14, '<Precision,2:2><Standard Format,0>'));
+end;
+
 begin
     Customer.SetAutoCalcFields("Balance (LCY)");
     Customer.SetFilter("Balance (LCY)", '>0');
@@ -9,8 +16,8 @@ begin
     Customer.Ascending(false);
     if Customer.FindSet() then
         repeat
+            Show(Customer.Name, Customer."Balance (LCY)");
             Total += Customer."Balance (LCY)";
-            Message('%1 %2', PadStr(Customer.Name, 36), Format(Customer."Balance (LCY)", 14, '<Precision,2:2><Standard Format,0>'));
         until Customer.Next() = 0;
-    Message('%1 customers owe %2 in all.', Customer.Count(), Total);
+    Show(StrSubstNo('Total of %1 customers', Customer.Count()), Total);
 end;

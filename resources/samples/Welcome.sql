@@ -1,4 +1,4 @@
--- Welcome! Run this to see the ten best customers. Then change it, or ask the agent to.
+-- Welcome! Run this to see the ten best customers, then make it your own.
 SELECT TOP 10
     Name,
     "Sales (LCY)",
