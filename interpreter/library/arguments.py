@@ -3,6 +3,7 @@
 from sqlengine.errors import DataError
 
 HIGHEST = 2**31 - 1
+LONGEST_PADDING = 100_000_000
 
 
 def out_of_range(method: str, parameter: str, value: object, permitted: str) -> DataError:

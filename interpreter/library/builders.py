@@ -2,7 +2,7 @@
 
 from io import StringIO
 
-from interpreter.library.arguments import HIGHEST, check_range, invalid_argument
+from interpreter.library.arguments import HIGHEST, LONGEST_PADDING, check_range, invalid_argument
 from interpreter.library.formats import shown_as
 from interpreter.library.registry import builtin, data_type
 from interpreter.library.streams import InStream, OutStream
@@ -128,7 +128,7 @@ def length(builder: Builder) -> int:
 def set_length(builder: Builder, new: int) -> int:
     """Cuts to a length, or fills up to it with character 0."""
     old = builder.tell()
-    if new < 0:
+    if not 0 <= new <= max(old, LONGEST_PADDING):
         raise DataError(_outside(builder, 1, new))
     builder.splice(min(old, new) + 1, max(old - new, 0), "\0" * (new - old))
     return old

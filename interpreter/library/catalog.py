@@ -27,7 +27,7 @@ class Entry:
     @property
     def signatures(self) -> list[str]:
         """Without the owner."""
-        return [each.signature[each.signature.index(f"{each.name}(") :] for each in self.overloads]
+        return [each.heading[each.heading.index(f"{each.name}(") :] for each in self.overloads]
 
     @property
     def description(self) -> str:

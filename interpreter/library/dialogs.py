@@ -15,28 +15,29 @@ _FIELD = re.compile(r"(?<![#@])([#@])\1*([0-9]{1,9})\1*")
 _FULL_BAR = 10_000
 
 
-def _worded(session: Session, pattern: str, values: tuple[Variant, ...] = ()) -> str:
-    return substitute(session, pattern.replace("\\", "\n"), *values)
+def _worded(pattern: str, *values: str) -> str:
+    return substitute(pattern.replace("\\", "\n"), *values)
 
 
 @builtin(
-    "Message(String: Text, Values...: Any)", example=("begin Message('%1 of %2', 3, 1200.5); end;", "3 of 1,200.5")
+    "Message(String: Text, Values...: Formatted)",
+    example=("begin Message('%1 of %2', 3, 1200.5); end;", "3 of 1,200.5"),
 )
-def message(session: Session, pattern: str, *values: Variant) -> None:
+def message(session: Session, pattern: str, *values: str) -> None:
     """Prints a line to the console, with placeholders as in StrSubstNo. A backslash in String breaks the line."""
-    session.host.message(_worded(session, pattern, values))
+    session.host.message(_worded(pattern, *values))
 
 
-@builtin("Confirm(String: Text, Default?: Boolean, Values...: Any): Boolean")
-def confirm(session: Session, pattern: str, default: bool = False, *values: Variant) -> bool:
+@builtin("Confirm(String: Text, Default?: Boolean, Values...: Formatted): Boolean")
+def confirm(session: Session, pattern: str, default: bool = False, *values: str) -> bool:
     """Asks a yes or no question. With nobody to ask, it takes the default and says so."""
-    return session.host.confirm(_worded(session, pattern, values), bool(default))
+    return session.host.confirm(_worded(pattern, *values), bool(default))
 
 
 @builtin("StrMenu(OptionMembers: Text, DefaultNumber?: Integer, Instruction?: Text): Integer")
 def str_menu(session: Session, options: str, default: int = 1, instruction: str = "") -> int:
     """Asks for one of some comma-separated options: its number from 1, or 0 for Cancel."""
-    return session.host.choose(options.split(","), default, _worded(session, instruction))
+    return session.host.choose(options.split(","), default, _worded(instruction))
 
 
 @builtin("Hyperlink(URL: Text)")

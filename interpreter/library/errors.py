@@ -106,10 +106,10 @@ def add_action(info: ErrorInfo, caption: str = "", *_: object) -> None:
     info.actions += (caption,)
 
 
-@builtin("Error(Message: Text, Values...: Any)")
-def error(session: Session, pattern: str, *values: Variant) -> None:
+@builtin("Error(Message: Text, Values...: Formatted)")
+def error(pattern: str, *values: str) -> None:
     """Ends the run and rolls back to the last Commit, unless it is caught. Placeholders are as in StrSubstNo."""
-    raise ALError(substitute(session, pattern, *values))
+    raise ALError(substitute(pattern, *values))
 
 
 @builtin("Error(Message: ErrorInfo)")

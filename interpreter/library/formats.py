@@ -21,7 +21,6 @@ from sqlengine.values.types import NUMBERS, FieldType, Kind, Value
 Shower: TypeAlias = Callable[[Session, Value], Variant]
 Reader: TypeAlias = Callable[[Session, Place, str, int], None]
 
-_SHOWN_BY_STR = frozenset({"Text", "Code", "Integer", "BigInteger"})
 _PLACEHOLDER = re.compile(r"%([0-9]{1,9})|(?<!#)#+([0-9]{1,9})#*")
 
 _showers: dict[str, Shower] = {
@@ -52,16 +51,6 @@ def evaluated_by(*type_names: str) -> Callable[[F], F]:
     return declare
 
 
-def text_of(session: Session, held: Variant) -> str:
-    """The value in standard format 0."""
-    type, value = held
-    if type.name in _SHOWN_BY_STR:
-        return str(value)
-    if type.name == "Decimal":
-        return format_decimal(session, value)
-    return format_value(*_printable(session, held), session.region)
-
-
 def standing_for(session: Session, held: Variant) -> Variant:
     """What is printed in a value's place: for a FieldRef, say, the value of its field."""
     shower = _showers.get(held.type.name)
@@ -72,7 +61,7 @@ def standing_for(session: Session, held: Variant) -> Variant:
 
 
 def _printable(session: Session, held: Variant) -> tuple[Value, FieldType]:
-    type, value = standing_for(session, held)
+    type, value = standing_for(session, held) if held.type.name in _showers else held
     if type.field_type is None:
         raise DataError(f"A value of type {type} cannot be converted to text.")
     if type.name == "Decimal" and abs(value) > MAX_STORED:
@@ -88,7 +77,7 @@ def _too_large(value: Decimal) -> DataError:
     "Format(Value: Any, Length?: Integer, FormatNumber?: Integer): Text",
     example=("Format(20270908D, 0, 9)", "2027-09-08"),
 )
-def format_standard(session: Session, held: Variant, length: int = 0, number: int = 0) -> str:
+def text_of(session: Session, held: Variant, length: int = 0, number: int = 0) -> str:
     """The value as text in the company's region. Format 9 is XML, the same everywhere; a Length pads or cuts."""
     value, type = _printable(session, held)
     text = format_value(value, type, session.region, number)
@@ -122,6 +111,12 @@ def format_whole(value: int) -> str:
     return str(value)
 
 
+@builtin("Format(Value: Text): Text", "Format(Value: Code): Text", inline="text")
+def format_text(text: str) -> str:
+    """A text as it is."""
+    return text
+
+
 @builtin("Format(Value: Decimal): Text", example=("Format(24000 / 2)", "12,000"))
 def format_decimal(session: Session, value: Decimal) -> str:
     """A decimal with thousands separators and without trailing zeros."""
@@ -139,7 +134,7 @@ def format_decimal(session: Session, value: Decimal) -> str:
 )
 def to_text(session: Session, receiver_type: Type, value: Value, invariant: bool = False) -> str:
     """The same as Format; when Invariant, in format 9."""
-    return format_standard(session, Variant(receiver_type, value), 0, XML if invariant else 0)
+    return text_of(session, Variant(receiver_type, value), 0, XML if invariant else 0)
 
 
 @builtin(
@@ -193,22 +188,13 @@ def _read_as_held(session: Session, place: Place, text: str, number: int) -> Non
 
 
 @builtin(
-    "StrSubstNo(String: Text, Values...: Any): Text",
+    "StrSubstNo(String: Text, Values...: Formatted): Text",
+    "SecretStrSubstNo(String: Text, Values...: SecretText): SecretText",
     example=("StrSubstNo('%2 owes %1', 1200.5, 'Ann')", "Ann owes 1,200.5"),
 )
-def substitute(session: Session, pattern: str, *values: Variant) -> str:
+def substitute(pattern: str, *values: str) -> str:
     """Fills the placeholders `%1`, `%2`… with formatted values. `#1###` is a field as wide as it is written."""
-    if not values:
-        return pattern
-    return _filler(pattern, len(values))(
-        *[value if type.name in _SHOWN_BY_STR else text_of(session, Variant(type, value)) for type, value in values]
-    )
-
-
-@builtin("SecretStrSubstNo(String: Text, Values...: SecretText): SecretText")
-def substitute_secrets(pattern: str, *secrets: str) -> str:
-    """StrSubstNo for secrets, as in `SecretStrSubstNo('Bearer %1', Token)`."""
-    return _filler(pattern, len(secrets))(*secrets)
+    return _filler(pattern, len(values))(*values) if values else pattern
 
 
 @lru_cache(maxsize=1024)
@@ -228,5 +214,5 @@ def _filler(pattern: str, count: int) -> Callable[..., str]:
     return (lambda *values: fill(*values, *_in_fields(values, widths))) if widths else fill
 
 
-def _in_fields(values: Sequence[object], widths: list[tuple[int, int]]) -> list[str]:
-    return [text.ljust(width) if len(text := str(values[at])) <= width else "*" * width for at, width in widths]
+def _in_fields(values: Sequence[str], widths: list[tuple[int, int]]) -> list[str]:
+    return [values[at].ljust(width) if len(values[at]) <= width else "*" * width for at, width in widths]

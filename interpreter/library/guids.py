@@ -1,4 +1,4 @@
-"""Making Guids."""
+"""Guids, and the media fields that hold one."""
 
 from uuid import uuid4
 
@@ -23,3 +23,15 @@ def create_sequential_guid(session: Session) -> bytes:
 def is_null_guid(guid: bytes) -> bool:
     """Whether the Guid is all zeros, as a new variable's is."""
     return not guid
+
+
+@builtin("Media.MediaId(): Guid", "MediaSet.MediaId(): Guid")
+def media_id(guid: bytes) -> bytes:
+    """The id that the field holds. The media itself stays on the Business Central server."""
+    return guid
+
+
+@builtin("Media.HasValue(): Boolean")
+def has_media(guid: bytes) -> bool:
+    """Whether the field holds an id."""
+    return bool(guid)

@@ -1,5 +1,7 @@
 """Lists and arrays, both counted from 1."""
 
+from operator import setitem
+
 from interpreter.library.arguments import check_range, invalid_argument
 from interpreter.library.registry import builtin
 from interpreter.runtime.conversions import convert
@@ -107,17 +109,24 @@ def last_index_of(items: List, value: Value) -> int:
 
 
 @builtin(
-    "List.Set(Index: Integer, NewValue: T): Boolean", "List.Set(Index: Integer, NewValue: T, var OldValue: T): Boolean"
+    "List.Set(Index: Integer, NewValue: T): Boolean",
+    # The version is 0 until a foreach starts watching it.
+    inline="not setitem(items, index - 1, value) if 0 < index <= len(items) and not items.version "
+    "else set_element(used, items, index, value)",
 )
-def set_element(used: bool, items: List, index: int, value: Value, old: Ref | None = None) -> bool:
+def set_element(used: bool, items: List, index: int, value: Value) -> bool:
     """Replaces the element at a position."""
     if not 0 < index <= len(items):
         return refuse(used, _outside(items, index))
-    if old is not None:
-        old.value = items[index - 1]
-    items[index - 1] = value
+    setitem(items, index - 1, value)
     items.version += 1
     return True
+
+
+@builtin("List.Set(Index: Integer, NewValue: T, var OldValue: T): Boolean")
+def exchange(used: bool, items: List, index: int, value: Value, old: Ref) -> bool:
+    """Replaces the element at a position."""
+    return get_into(used, items, index, old) and set_element(used, items, index, value)
 
 
 @builtin("List.Insert(Index: Integer, Value: T): Boolean")

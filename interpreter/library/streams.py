@@ -6,7 +6,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from interpreter.library.arguments import HIGHEST, check_range
-from interpreter.library.formats import format_standard, read_value
+from interpreter.library.formats import read_value, text_of
 from interpreter.library.registry import builtin, data_type, system_option
 from interpreter.runtime.conversions import convert
 from interpreter.runtime.session import Session
@@ -171,7 +171,7 @@ def write(session: Session, stream: OutStream, held: Variant, length: int | None
         return stream.put(_packed(type.name, value, _size(type, length)))
     if type.name == "Char":
         return stream.put_text(chr(value))
-    text = format_standard(session, held)
+    text = text_of(session, held)
     return stream.put_text((text if length is None else _cut("Write", text, length)) + "\0")
 
 

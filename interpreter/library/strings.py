@@ -3,7 +3,7 @@
 import re
 from itertools import zip_longest
 
-from interpreter.library.arguments import HIGHEST, check_range, not_valid
+from interpreter.library.arguments import HIGHEST, LONGEST_PADDING, check_range, not_valid
 from interpreter.library.registry import builtin
 from interpreter.runtime.utf16 import joined, units
 from sqlengine.errors import DataError
@@ -117,7 +117,7 @@ def inc_str(text: str, step: int = 1) -> str:
 )
 def pad_str(text: str, length: int, filler: str = " ") -> str:
     """Pads on the right, or cuts, to exactly Length characters."""
-    check_range("PadStr", "Length", length, 0)
+    check_range("PadStr", "Length", length, 0, LONGEST_PADDING)
     if len(filler) != 1:
         raise not_valid("PadStr", "FillCharacter", filler, "one character")
     return joined(units(text)[:length].ljust(length, filler))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from interpreter.library.arguments import HIGHEST, check_range
+from interpreter.library.arguments import HIGHEST, LONGEST_PADDING, check_range
 from interpreter.library.registry import builtin, data_type
 from interpreter.runtime.utf16 import joined, units
 from interpreter.runtime.values import List
@@ -113,15 +113,19 @@ def pad_right(text: str, length: int, filler: int = 32) -> str:
 
 
 def _padding(method: str, text: str, length: int, filler: int) -> str:
-    check_range(method, "Count", length, 0)
+    check_range(method, "Count", length, 0, LONGEST_PADDING)
     return chr(filler) * (length - len(units(text)))
+
+
+@builtin("Text.Split(Separator: Text): List of [Text]", inline="List(text.split(separator) if separator else [text])")
+def split_at(text: str, separator: str) -> List:
+    """The parts between separators, empty ones included."""
+    return List(text.split(separator) if separator else [text])
 
 
 @builtin("Text.Split(Separators...: Text): List of [Text]", example=("'x;;y'.Split(';').Count()", "3"))
 def split(text: str, *separators: str) -> List:
     """The parts between separators, empty ones included. With no separator, it splits at each white space."""
-    if len(separators) == 1 and separators[0]:
-        return List(text.split(separators[0]))
     pattern = "|".join(map(re.escape, filter(None, separators))) if separators else r"\s"
     return List(re.split(pattern, text) if pattern else [text])
 
@@ -130,7 +134,7 @@ def split(text: str, *separators: str) -> List:
     "Text.Split(Separators: List of [Text]): List of [Text]", "Text.Split(Separators: List of [Char]): List of [Text]"
 )
 def split_at_listed(text: str, separators: Iterable[str | int]) -> List:
-    """The parts between any of the listed separators, empty ones included."""
+    """The parts between separators, empty ones included."""
     return split(text, *(chr(separator) if isinstance(separator, int) else separator for separator in separators))
 
 

@@ -32,11 +32,13 @@ MISSING = {
     ],
     "it needs a Business Central server": [
         *_of("", "StartSession StopSession CopyCompany AlterKey ApplicationIdentifier"),
-        *_of("", "EnableVerboseTelemetry LogAuditMessage LogSecurityAudit"),
+        *_of("", "EnableVerboseTelemetry LogAuditMessage LogSecurityAudit LogInternalError"),
         *_of("", "CodeCoverageInclude CodeCoverageLoad CodeCoverageLog CodeCoverageRefresh"),
         *_of("", "GetDefaultTableConnection SetDefaultTableConnection HasTableConnection"),
         *_of("", "RegisterTableConnection UnregisterTableConnection"),
         *_of("CompanyProperty", "ID"),
+        *_of("Media", "ExportFile ExportStream FindOrphans ImportFile ImportStream"),
+        *_of("MediaSet", "Count ExportFile FindOrphans ImportFile ImportStream Insert Item Remove"),
         *_of("SessionInformation", "AITokensUsed SqlRowsRead SqlStatementsExecuted"),
     ],
     "it needs an app package published on a Business Central server": [

@@ -1,21 +1,18 @@
 """Values to text, as AL's Format writes them."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 from functools import lru_cache
 from uuid import UUID
 
 from sqlengine.errors import DataError
-from sqlengine.values import dates
+from sqlengine.values import dates, moments
 from sqlengine.values.decimals import EXACT, plain
 from sqlengine.values.layout import MAX_WIDTH, Field, Layout, expand, invalid_field, read_layout
+from sqlengine.values.layout import XML as XML
 from sqlengine.values.region import INVARIANT, Region
 from sqlengine.values.types import CHOICES, NUMBERS, FieldType, Kind, Value
 
-XML = 9
-SHORT_YEARS = range(1950, 2050)  # written with two digits, and meant by two digits
 DURATION_UNITS = {"day": dates.DAY, "hour": 3_600_000, "minute": 60_000, "second": 1000, "millisecond": 1}
 
 _MOMENTS = frozenset({Kind.DATE, Kind.TIME, Kind.DATE_TIME})
@@ -29,7 +26,7 @@ def format_value(value: Value, type: FieldType, region: Region, number: int = 0)
     if kind in _UNPATTERNED:
         return _UNPATTERNED[kind](value, number)
     pattern = _standard(kind, number, region.date_order, region.date_separator, _clock(region))
-    return _write(value, type, INVARIANT if number == XML else region, read_layout(pattern))
+    return _write(value, type, INVARIANT if number == XML else region, pattern)
 
 
 def format_pattern(value: Value, type: FieldType, region: Region, pattern: str) -> str:
@@ -44,10 +41,10 @@ def format_pattern(value: Value, type: FieldType, region: Region, pattern: str) 
             return "<Text>"
         return _standard(type.kind, number, region.date_order, region.date_separator, _clock(region))
 
-    layout = read_layout(expand(pattern, standard))
+    pattern = expand(pattern, standard)
     if type.kind in _UNPATTERNED:
-        return _write_named(layout, format_value(value, type, region, max(numbers, default=0)), None)
-    return _write(value, type, INVARIANT if XML in numbers else region, layout)
+        return _write_named(read_layout(pattern), format_value(value, type, region, max(numbers, default=0)), None)
+    return _write(value, type, INVARIANT if XML in numbers else region, pattern)
 
 
 def to_length(text: str, length: int, is_number: bool) -> str:
@@ -78,7 +75,7 @@ def _clock(region: Region) -> tuple[str, bool]:
 @lru_cache(maxsize=512)
 def _standard(kind: Kind, number: int, order: str, separator: str, clock: tuple[str, bool]) -> str:
     if kind in _MOMENTS:
-        patterns = _moment_patterns(kind, order, separator, *clock)
+        patterns = moments.standard_patterns(kind, order, separator, *clock)
     elif kind is Kind.DECIMAL:
         patterns = _DECIMAL_PATTERNS
     elif kind in NUMBERS:
@@ -100,44 +97,14 @@ _DECIMAL_PATTERNS = {
     4: "<Integer><Decimals><Sign,1>",
     XML: "<Sign><Integer><Decimals>",
 }
-_XML_DATE = "<Year4>-<Month,2>-<Day,2>"
-_XML_TIME = "<Hours24,2><Filler Character,0>:<Minutes,2>:<Seconds,2><Second dec>"
 
 
-def _moment_patterns(kind: Kind, order: str, separator: str, colon: str, twelve_hours: bool) -> dict[int, str]:
-    fields = [{"D": "<Day,2>", "M": "<Month,2>", "Y": "<Year>"}[letter] for letter in order]
-    day, digits = separator.join(fields), "".join(fields)
-    if kind is Kind.DATE:
-        month_first = order == "MDY"
-        return {
-            0: f"<Closing>{day}",
-            1: f"<Closing>{day}",
-            2: f"{digits}<Closing>D",
-            3: f"<Closing><Year>{separator}<Month,2>{separator}<Day,2>",
-            4: "<Month Text> <Closing><Day>, <Year4>" if month_first else "<Closing><Day>. <Month Text> <Year4>",
-            5: f"<Closing>{digits}",
-            6: "<Closing><Year><Month,2><Day,2>",
-            7: "<Month Text,3> <Day>, <Year4>"
-            if month_first
-            else "<Day,2><Filler Character, >. <Month Text,3> <Year4>",
-            XML: _XML_DATE,
-        }
-    hours, half = ("<Hours12,2>", " <AM/PM>") if twelve_hours else ("<Hours24,2>", "")
-    minutes = f"{hours}{colon}<Minutes,2>"
-    seconds = f"{minutes}{colon}<Seconds,2>"
-    exact = f"{seconds}<Second dec>{half}"
-    if kind is Kind.TIME:
-        constant = "<Hours24,2><Filler Character,0><Minutes,2><Seconds,2><Second dec><Comma,.>T"
-        return {0: exact, 1: exact, 2: constant, XML: _XML_TIME}
-    short = f"{day} {minutes}{half}"
-    return {0: short, 1: f"{day} {exact}", 2: short, 3: f"{day} {seconds}{half}", XML: f"{_XML_DATE}T{_XML_TIME}Z"}
-
-
-def _write(value: Value, type: FieldType, region: Region, layout: Layout) -> str:
+def _write(value: Value, type: FieldType, region: Region, pattern: str) -> str:
+    if type.kind in _MOMENTS:
+        return moments.write(value, type.kind, region, pattern)
+    layout = read_layout(pattern)
     if type.kind in NUMBERS:
         return _write_number(layout, Decimal(value), region)
-    if type.kind in _MOMENTS:
-        return _write_moment(layout, value, type.kind, region) if value else ""
     if type.kind in CHOICES:
         member = type.member(value)
         return _write_named(layout, member.caption if member else str(value), value)
@@ -147,7 +114,7 @@ def _write(value: Value, type: FieldType, region: Region, layout: Layout) -> str
 def _write_named(layout: Layout, text: str, number: int | None) -> str:
     def field_text(field: Field) -> str:
         if field.name == "text":
-            return _words(text, field)
+            return field.pad(text)
         if field.name == "number" and number is not None:
             return layout.fit(str(number), field)
         if field.name == "xml" and number is not None:
@@ -155,10 +122,6 @@ def _write_named(layout: Layout, text: str, number: int | None) -> str:
         raise invalid_field(field.name)
 
     return layout.write(field_text)
-
-
-def _words(text: str, field: Field) -> str:
-    return text[: field.width].ljust(field.width, field.filler or " ") if field.width else text
 
 
 def _write_number(layout: Layout, value: Decimal, region: Region) -> str:
@@ -177,69 +140,8 @@ def _write_number(layout: Layout, value: Decimal, region: Region) -> str:
                 return layout.fit(f"{int(whole):,}".replace(",", thousands), field)
             case "decimals":
                 digits = places.ljust(max(layout.least_places, field.width - 1), "0")
-                return layout.fit(_fraction(digits, layout, region), field)
+                return layout.fit(layout.fraction(digits, region.decimal_point), field)
         raise invalid_field(field.name)
-
-    return layout.write(field_text)
-
-
-def _fraction(digits: str, layout: Layout, region: Region) -> str:
-    point = region.decimal_point if layout.decimal_point is None else layout.decimal_point
-    return point + digits if digits else ""
-
-
-def _short_year(year: int, field: Field) -> str:
-    return f"{year % 100:02}" if year in SHORT_YEARS or field.width == 2 else f"{year:04}"
-
-
-_DAY_FIELDS: dict[str, Callable[[date, Field], object]] = {
-    "day": lambda day, _: day.day,
-    "month": lambda day, _: day.month,
-    "quarter": lambda day, _: (day.month + 2) // 3,
-    "year": lambda day, field: _short_year(day.year, field),
-    "year4": lambda day, _: f"{day.year:04}",
-    "week": lambda day, _: day.isocalendar().week,
-    "week year": lambda day, field: _short_year(day.isocalendar().year, field),
-    "week year4": lambda day, _: f"{day.isocalendar().year:04}",
-    "weekday": lambda day, _: day.isoweekday(),
-}
-_CLOCK_FIELDS: dict[str, Callable[[int], object]] = {
-    "hours24": lambda elapsed: elapsed // 3_600_000,
-    "hours12": lambda elapsed: elapsed // 3_600_000 % 12 or 12,
-    "minutes": lambda elapsed: elapsed // 60_000 % 60,
-    "seconds": lambda elapsed: elapsed // 1000 % 60,
-    "thousands": lambda elapsed: f"{elapsed % 1000:03}",
-    "am/pm": lambda elapsed: "AM" if elapsed < dates.DAY // 2 else "PM",
-}
-
-
-def _write_moment(layout: Layout, value: int, kind: Kind, region: Region) -> str:
-    if kind is Kind.DATE_TIME:
-        ordinal, elapsed = divmod(region.to_local(value), dates.DAY)
-        day = dates.to_date(ordinal * 2)
-    else:
-        day, elapsed = (dates.to_date(value), 0) if kind is Kind.DATE else (date.min, value - 1)
-
-    def field_text(field: Field) -> str:
-        name = field.name
-        if kind is not Kind.TIME:
-            if name in _DAY_FIELDS:
-                return layout.fit(str(_DAY_FIELDS[name](day, field)), field, "0")
-            if name == "closing":
-                return _words("C" if kind is Kind.DATE and dates.is_closing(value) else "", field)
-            if name == "month text":
-                return _words(region.months[day.month - 1], field)
-            if name == "weekday text":
-                return _words(region.weekdays[day.weekday()], field)
-        if kind is not Kind.DATE:
-            if name in _CLOCK_FIELDS:
-                blank = kind is Kind.TIME and name.startswith("hours")
-                return layout.fit(str(_CLOCK_FIELDS[name](elapsed)), field, " " if blank else "0")
-            if name == "second dec":
-                digits = f"{elapsed % 1000:03}".rstrip("0")
-                text = _fraction(digits.ljust(field.width - 1, "0"), layout, region)
-                return _words(text, replace(field, filler="0"))
-        raise invalid_field(name)
 
     return layout.write(field_text)
 

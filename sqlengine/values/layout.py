@@ -8,6 +8,7 @@ from functools import lru_cache
 from sqlengine.errors import DataError
 
 MAX_WIDTH = 1_000_000
+XML = 9  # the number of the standard format that is the same in every region
 
 _PART = re.compile(r"<([^<>,]*)(?:,([^<>]*))?>|[^<]+|<")
 _PRECISION = re.compile(r"(\d{0,2})(:?)(\d{0,2})")
@@ -18,6 +19,9 @@ class Field:
     name: str  # in lower case
     width: int = 0
     filler: str = ""
+
+    def pad(self, words: str) -> str:
+        return words[: self.width].ljust(self.width, self.filler or " ") if self.width else words
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,9 @@ class Layout:
         if 0 < field.width < len(digits):
             return self.overflow * field.width
         return digits.rjust(field.width, field.filler or filler)
+
+    def fraction(self, digits: str, regional_point: str) -> str:
+        return digits and (regional_point if self.decimal_point is None else self.decimal_point) + digits
 
 
 def invalid_field(name: str) -> DataError:

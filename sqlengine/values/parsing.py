@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from sqlengine.errors import DataError
 from sqlengine.values import date_formula, dates
-from sqlengine.values.formatting import DURATION_UNITS, SHORT_YEARS, XML
+from sqlengine.values.formatting import DURATION_UNITS, XML
+from sqlengine.values.moments import SHORT_YEARS
 from sqlengine.values.region import INVARIANT, Region
 from sqlengine.values.types import CHOICES, NUMBERS, TEXTS, FieldType, Kind, Value, to_code, to_text
 

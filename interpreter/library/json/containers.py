@@ -53,6 +53,12 @@ def add_plain_property(used: bool, token: Token, key: str, value: Node) -> bool:
     return True
 
 
+@builtin("JsonObject.Add(Key: Text, Value: Boolean): Boolean")
+def add_boolean_property(used: bool, token: Token, key: str, value: int) -> bool:
+    """Adds a key that is not there yet."""
+    return add_plain_property(used, token, key, bool(value))
+
+
 @builtin("JsonObject.Replace(Key: Text, Value: Any): Boolean")
 def replace_property(used: bool, token: Token, key: str, held: Variant) -> bool:
     """Replaces the value of a key that is there."""
@@ -181,7 +187,8 @@ def _child_as(name: str, parent: Token, key: str | int) -> Value:
 def _declare_getters(name: str, result: str) -> None:
     def of_key(token: Token, key: str, or_default: bool = False) -> Value:
         if key in token.node:
-            return _child_as(name, token, key)
+            node = token.node[key]
+            return node if name == "Text" and type(node) is str else _child_as(name, token, key)
         if not or_default:
             raise DataError(_no_property(key))
         return Token(_SHAPES[name]()) if name in _SHAPES else _DEFAULTS.get(name, 0)

@@ -29,7 +29,7 @@ class Token:
     def __iter__(self) -> Iterator["Token"]:
         node = self.node
         pairs = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
-        return iter([Token(child, self, key) for key, child in pairs])
+        return (Token(child, self, key) for key, child in list(pairs))
 
     def adopt(self, child: "Token", key: str | int) -> Node:
         """The node to store for a child: its own, which stays live, unless it is in a document already."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from decimal import ROUND_HALF_EVEN, Decimal
 from functools import partial
 
+from interpreter.library.arguments import HIGHEST
 from interpreter.library.json.notation import number_text, read_json, write_json
 from interpreter.library.json.tokens import CONTAINERS, UNDEFINED, Node, Token
 from interpreter.library.registry import builtin
@@ -87,6 +88,8 @@ _READERS: dict[str, Callable[[Node], Value]] = {
 
 
 def value_of(node: Node, type_name: str) -> Value:
+    if type(node) is int and type_name == "Integer" and abs(node) <= HIGHEST:
+        return node
     try:
         if node is None or node is UNDEFINED or isinstance(node, CONTAINERS):
             raise ValueError

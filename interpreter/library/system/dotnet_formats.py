@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from sqlengine.errors import DataError
-from sqlengine.values.formatting import SHORT_YEARS, format_pattern
+from sqlengine.values.formatting import format_pattern
+from sqlengine.values.moments import SHORT_YEARS
 from sqlengine.values.region import Region
 from sqlengine.values.types import FieldType, Kind
 

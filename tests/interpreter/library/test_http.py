@@ -20,7 +20,7 @@ class Handler(BaseHTTPRequestHandler):
         self.send_response(302 if redirect else 404 if self.path == "/missing" else 200)
         self.send_header("Location", redirect or "")
         self.send_header("Content-Type", "text/plain; charset=iso-8859-1")
-        self.send_header("Set-Cookie", "visit=1; HttpOnly")
+        self.send_header("Set-Cookie", "visit=1; Path=/; HttpOnly")
         self.end_headers()
         self.wfile.write("crème".encode("latin-1"))
 

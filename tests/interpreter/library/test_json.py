@@ -108,7 +108,14 @@ def test_every_type_is_written_and_read_back(run):
                 J.GetText('x'), Format(J.GetDateTime('m'), 0, 1), J.GetDecimal('absent', true));
         end;""")
     assert json.loads(written) | {"m": ""} == {
-        "c": 65, "s": 1500, "t": "16:07:09", "d": "0001-01-01", "x": 12.5, "m": "", "null": None, "b": True
+        "c": 65,
+        "s": 1500,
+        "t": "16:07:09",
+        "d": "0001-01-01",
+        "x": 12.5,
+        "m": "",
+        "null": None,
+        "b": True,
     }
     assert json.loads(written)["m"].endswith(":00.0050000Z")
     assert read == "A|1 second 500 milliseconds| 4:07:09 PM||12.5|07/14/26 06:20:00.005 PM|0"

@@ -51,7 +51,8 @@ def test_written_values_keep_their_types(run):
             Line.Quantity := 2.5;
             Rows.GetTable(Line);
             ExcelSet(2, 'Total', 12.5);
-            ExcelAddRow('007', 7, true, 20270131D, 0D, 160500T, Line."Document Type", Rows.Field(Line.FieldNo(Quantity)));
+            ExcelAddRow('007', 7, true, 20270131D, 0D, 160500T, Line."Document Type",
+                Rows.Field(Line.FieldNo(Quantity)));
         end;""",
         host,
     )
