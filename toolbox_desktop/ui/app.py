@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from logging.handlers import RotatingFileHandler
 
 import qasync
@@ -32,6 +33,7 @@ def main(company: str | None, read_only: bool) -> int:
     sys.excepthook = report_unexpected
     with qasync.QEventLoop(application) as loop:
         asyncio.set_event_loop(loop)
+        loop.set_default_executor(ThreadPoolExecutor())  # qasync's own starts ten threads at once
         status: int = loop.run_until_complete(_run(company, read_only))
     return status
 

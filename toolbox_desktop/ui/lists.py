@@ -99,9 +99,9 @@ class EntryList(QTreeWidget):
         elif item := self.currentItem():
             item.setExpanded(not item.isExpanded())
 
-    def steer_from(self, box: QWidget) -> None:
-        """Lets the arrow keys and Enter work the list while the user types in `box`."""
-        box.installEventFilter(_Steering(self))
+    def steer_from(self, box: QWidget, on_enter: Callable[[], object]) -> None:
+        """Lets the arrow keys work the list while the user types in `box`."""
+        box.installEventFilter(_Steering(self, on_enter))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event):
@@ -135,16 +135,25 @@ def context_menu(parent: QWidget, offers: Iterable[Offer | None]) -> QMenu:
 
 
 class _Steering(QObject):
-    def __init__(self, entries: EntryList) -> None:
+    def __init__(self, entries: EntryList, on_enter: Callable[[], object]) -> None:
         super().__init__(entries)
         self._entries = entries
+        self._on_enter = on_enter
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and (event.key() in MOVING_KEYS or is_enter(event)):
+        if not (event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent)):
+            return False
+        if is_enter(event):
+            self._on_enter()
+        elif event.key() in MOVING_KEYS:
             QApplication.sendEvent(self._entries, event)
-            return True
-        return False
+        return is_enter(event) or event.key() in MOVING_KEYS
+
+
+def _detail_width(room: int, title: int, detail: int) -> int:
+    """The title comes first. A short detail always shows; in a wide list a long one may have a third of the row."""
+    spare = max(room - title - 8, room // 3 if room > 300 else 0)
+    return detail if detail <= max(spare, 50) else spare if spare > 80 else 0
 
 
 class _RowPainter(QStyledItemDelegate):
@@ -177,10 +186,10 @@ class _RowPainter(QStyledItemDelegate):
             shown = metrics.elidedText(" ".join(text[:400].split()), Qt.TextElideMode.ElideRight, width)
             painter.drawText(line, align | Qt.AlignmentFlag.AlignVCenter, shown)
 
-        # The title comes first, but leaves the detail a third of the row.
-        spare = max(line.width() - metrics.horizontalAdvance(entry.title[:400]) - 12, line.width() // 3)
-        detail = min(metrics.horizontalAdvance(entry.detail) + 2, spare) if entry.detail else 0
-        write(entry.title, "text", line.width() - (detail + 8 if detail else 0))
+        detail = _detail_width(
+            line.width(), *(metrics.horizontalAdvance(text[:400]) + 2 for text in (entry.title, entry.detail))
+        )
+        write(entry.title, "text", line.width() - detail - 8)
         write(entry.detail, "muted", detail, Qt.AlignmentFlag.AlignRight)
         line.translate(0, 17)
         write(entry.note, "muted", line.width())

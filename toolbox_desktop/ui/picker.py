@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from toolbox_desktop.ui.lists import Entry, EntryList
 from toolbox_desktop.ui.searching import best_matches
-from toolbox_desktop.ui.widgets import Label, column, search_box, styled
+from toolbox_desktop.ui.widgets import Label, column, floating, search_box
 
 WIDTH, TALLEST = 560, 340
 
@@ -23,12 +23,12 @@ class Picker(QFrame):
         self.box = search_box("")
         self.choices = EntryList("Choices")
         self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.choices.steer_from(self.box)
+        self.choices.steer_from(self.box, self.choices.open_current)
         self.choices.itemClicked.connect(self.choices.open_current)
         self._nothing = Label("Nothing matches.", "muted")
         self._nothing.setContentsMargins(10, 4, 10, 4)
         self.setLayout(column(self.box, self.choices, self._nothing, margins=8, spacing=6))
-        styled(self, "popup").hide()
+        floating(self)
         self.box.textChanged.connect(self._narrow)
         application = QApplication.instance()
         assert isinstance(application, QApplication)

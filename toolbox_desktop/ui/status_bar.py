@@ -13,7 +13,7 @@ from toolbox_desktop.workspace.jobs.companies import CompanyInfo
 class StatusBar(QStatusBar):
     def __init__(self) -> None:
         super().__init__(sizeGripEnabled=False)
-        self.setContentsMargins(6, 0, 6, 0)
+        self.setContentsMargins(2, 0, 12, 0)
         self.company = self._item("database", "Company")
         self.access = self._item("unlock", "Access level")
         self.work_date = self._item("calendar", "Work date")

@@ -86,6 +86,10 @@ class Latest:
         if self._task:
             self._task.cancel()
 
+    async def finished(self) -> None:
+        while self._task and not self._task.done():
+            await asyncio.wait([self._task])
+
     @property
     def is_running(self) -> bool:
         return bool(self._task and not self._task.done() and not self._task.cancelling())

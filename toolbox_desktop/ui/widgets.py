@@ -5,10 +5,11 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
+    QGraphicsDropShadowEffect,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -22,7 +23,6 @@ from PySide6.QtWidgets import (
 )
 
 from toolbox_desktop.ui.icons import ICON_SIZE, icon
-from toolbox_desktop.workspace.results import counted as counted
 
 W = TypeVar("W", bound=QWidget)
 L = TypeVar("L", bound=QBoxLayout)
@@ -84,6 +84,15 @@ def _filled(layout: L, items: tuple[Item, ...], margins: Margins, spacing: int) 
 def frame(layout: QLayout, role: str = "") -> QFrame:
     widget = styled(QFrame(), role)
     widget.setLayout(layout)
+    return widget
+
+
+def floating(widget: W) -> W:
+    """A popup that lies over the window, hidden until it is needed."""
+    shadow = QGraphicsDropShadowEffect(widget, blurRadius=24, color=QColor(0, 0, 0, 70))
+    shadow.setOffset(0, 4)
+    widget.setGraphicsEffect(shadow)
+    styled(widget, "popup").hide()
     return widget
 
 

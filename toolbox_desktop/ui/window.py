@@ -20,8 +20,9 @@ from toolbox_desktop.ui.pages.script_page import ScriptPage
 from toolbox_desktop.ui.pages.table_page import TablePage
 from toolbox_desktop.ui.picker import Picker
 from toolbox_desktop.ui.preferences import Preferences
+from toolbox_desktop.ui.side import explorer
 from toolbox_desktop.ui.side.change_history import ChangeHistory, moment_of
-from toolbox_desktop.ui.side.explorer import KINDS, Explorer
+from toolbox_desktop.ui.side.explorer import Explorer
 from toolbox_desktop.ui.side.scripts import ICONS, History, SavedScripts
 from toolbox_desktop.ui.status_bar import StatusBar
 from toolbox_desktop.ui.tasks import cancel_all, explain, failures, log, start
@@ -165,7 +166,7 @@ class MainWindow(QMainWindow):
         def make() -> Panel:
             return TablePage(self.workspace, info.id) if info.kind == "table" else ReportPage(self.workspace, info)
 
-        self.open_page((info.kind, info.id), make, info.name, KINDS[info.kind][1])
+        self.open_page((info.kind, info.id), make, info.name, explorer.ICONS[info.kind])
 
     def open_page(self, key: Hashable, make: Callable[[], Panel], title: str, symbol: str) -> None:
         """Brings a page of this company to the front, making it unless it is open."""

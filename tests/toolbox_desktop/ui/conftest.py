@@ -1,11 +1,15 @@
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import qasync
+from PySide6.QtCore import QEvent, Qt
 
+from tests.toolbox_desktop.ui.driver import Driver
 from toolbox_desktop.ui import tasks
 from toolbox_desktop.ui.theme import theme
+from toolbox_desktop.workspace.workspace import Workspace
 
 
 def pytest_itemcollected(item):
@@ -16,8 +20,10 @@ def pytest_itemcollected(item):
 @pytest.fixture(scope="session")
 def _qt_loop(qapp):
     qapp.setQuitOnLastWindowClosed(False)
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     theme.install("light")
     loop = qasync.QEventLoop(qapp, already_running=True)
+    loop.set_default_executor(ThreadPoolExecutor())
     asyncio._set_running_loop(None)
     return loop
 
@@ -45,3 +51,28 @@ def event_loop(_qt_loop, wait_for, caplog):
         asyncio._set_running_loop(None)
     logged = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert not logged, "\n".join(map(logging.Formatter().format, logged))
+
+
+@pytest.fixture
+def launch(qapp, qtbot, home, wait_for, event_loop, monkeypatch):
+    """Opens a window on the test's own Demo. Its workers start when first needed, which saves most tests one."""
+    monkeypatch.setattr(Workspace, "warm_up", lambda _: asyncio.sleep(0))
+    drivers = []
+
+    def launch(**options):
+        drivers.append(Driver(qtbot, home, **options))
+        return drivers[-1]
+
+    yield launch
+    for driver in drivers:
+        if not driver.window.closed.is_set():
+            wait_for(driver.window.shut_down())
+        driver.window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@pytest.fixture
+def app(launch):
+    driver = launch()
+    driver.wait(lambda: driver.workspace.info and driver.sql.chat)
+    return driver

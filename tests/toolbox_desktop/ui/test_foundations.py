@@ -28,9 +28,9 @@ def test_al_tokens_get_their_colours():
     }
 
 
-@pytest.mark.parametrize(("line", "state"), [("a /* b", "comment"), ("'a", "string"), ("'a''b' -- /*", "root")])
+@pytest.mark.parametrize(("line", "state"), [("a /* b", 1), ("'a", 2), ("'a''b' -- /*", 0)])
 def test_a_line_of_sql_tells_the_state_it_ends_in(line, state):
-    assert SqlLexer.STATES[SqlLexer().line(line, 0)[1]] == state
+    assert SqlLexer().line(line)[1] == state
 
 
 def test_icons_follow_the_theme():

@@ -1,11 +1,10 @@
 """Completion and hover."""
 
-import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -16,9 +15,9 @@ from toolbox_desktop.ui.lexers import token_color
 from toolbox_desktop.ui.lists import MOVING_KEYS, ROW_HEIGHT, Entry, EntryList, is_enter
 from toolbox_desktop.ui.searching import best_matches
 from toolbox_desktop.ui.tasks import Latest, log
-from toolbox_desktop.ui.widgets import column, frame, plain_tip
+from toolbox_desktop.ui.widgets import column, floating, frame, plain_tip
 
-PAUSE = 0.12  # seconds without a key before completions are offered unasked
+PAUSE_MS = 120  # without a key before completions are offered unasked
 MOST_SHOWN = 100
 ROWS = 9
 WIDTH = 420
@@ -48,15 +47,16 @@ class Assistance(QObject):
         self._complete = complete
         self._hover = hover
         self._asking = Latest(log.info)  # help that fails is not worth an interruption
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(lambda: self._asking.start(self._offer(asked=False)))
         self._items: list[Completion] = []
         self._start = 0
         self._chosen_by_user = False
         self.choices = EntryList("Completions")
         self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.choices.itemClicked.connect(self.choices.open_current)
-        self.popup = frame(column(self.choices, margins=4), "popup")
+        self.popup = floating(frame(column(self.choices, margins=4)))
         self.popup.setParent(editor)
-        self.popup.hide()
         editor.installEventFilter(self)
         editor.cursorPositionChanged.connect(self._narrow)
         editor.verticalScrollBar().valueChanged.connect(self.popup.hide)
@@ -82,9 +82,9 @@ class Assistance(QObject):
 
     def _pressed(self, event: QKeyEvent) -> bool:
         if not self.popup.isVisible():
-            self._asking.cancel()
+            self._dismiss()
             if event.text() and event.text().isprintable():
-                self._asking.start(self._offer(asked=False))
+                self._pause.start()
             return False
         if event.key() in MOVING_KEYS:
             self._chosen_by_user = True
@@ -95,7 +95,7 @@ class Assistance(QObject):
             self._dismiss()
         else:
             if event.text() in (".", ":"):
-                self._asking.start(self._offer(asked=False))
+                self._pause.start()
             return False
         return True
 
@@ -105,10 +105,8 @@ class Assistance(QObject):
         return self._chosen_by_user or all(item.insert.lower() != typed for item in self._items)
 
     async def _offer(self, *, asked: bool) -> None:
-        if not asked:
-            await asyncio.sleep(PAUSE)
-            if not self._invites_completion():
-                return
+        if not (asked or self._invites_completion()):
+            return
         text, position = self._editor.text, self._editor.textCursor().position()
         found = await self._complete(text, to_offset(text, position))
         if self._editor.hasFocus() and (self._editor.text, self._editor.textCursor().position()) == (text, position):
@@ -119,7 +117,7 @@ class Assistance(QObject):
 
     def _invites_completion(self) -> bool:
         line = before_cursor(self._editor.textCursor())[-200:]
-        tokens = self._editor.lexer.line(line, 0)[0]
+        tokens = self._editor.lexer.line(line)[0]
         if not tokens or token_color(tokens[-1][1]) in ("comment", "string", "number"):
             return False
         return bool(INVITING.search(line if line.count('"') % 2 else line.replace('"', "_")))
@@ -160,6 +158,7 @@ class Assistance(QObject):
         span(document, self._start, end).insertText(item.insert)
 
     def _dismiss(self) -> None:
+        self._pause.stop()
         self._asking.cancel()
         self.popup.hide()
 

@@ -42,6 +42,7 @@ class CodeEditor(QPlainTextEdit):
         self._highlighter = Highlighter(self.document(), lexer)
         self._gutter = _Gutter(self)
         self._line = -1
+        self._edit = 0, 0
         self._problems: list[tuple[QTextCursor, Problem]] = []
         self._brackets: list[QTextCursor] = []
         self._matches: list[QTextCursor] = []
@@ -52,8 +53,11 @@ class CodeEditor(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.document().setDocumentMargin(8)
+        for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):  # Qt repaints them at every key
+            bar.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.set_zoom(0)
-        self.document().contentsChange.connect(self._edited)
+        self.document().contentsChange.connect(self._note_edit)
+        self.document().contentsChanged.connect(self._edited)
         self.cursorPositionChanged.connect(self._moved)
         self.blockCountChanged.connect(self._fit_gutter)
         self.verticalScrollBar().valueChanged.connect(self._color_view)
@@ -169,23 +173,25 @@ class CodeEditor(QPlainTextEdit):
         faulty = {cursor.blockNumber() + 1: problem.severity for cursor, problem in self._problems}
         painter.fillRect(self._gutter.rect(), theme.color("surface"))
         painter.setFont(self.font())
+        offset = self.contentOffset().y()
         for block in islice(blocks_from(self.firstVisibleBlock()), self._lines_in_view()):
-            line = block.blockNumber() + 1
-            top, height = self.blockBoundingGeometry(block).translated(self.contentOffset()).top(), self._line_height()
+            line, place = block.blockNumber() + 1, self.blockBoundingGeometry(block)
+            top, height = place.top() + offset, block.layout().boundingRect().height()
             painter.setPen(theme.color(faulty.get(line, "text" if line == current else "faint")))
             painter.drawText(QRectF(0, top, width - 10, height), Qt.AlignmentFlag.AlignRight, str(line))
             if line in agent_lines or line in statement:
                 color = theme.color("success" if line in agent_lines else "accent")
                 painter.fillRect(QRectF(width - 3, top, 3, height), color)
 
-    def _line_height(self) -> float:
-        return self.cursorRect().height()
-
     def _lines_in_view(self) -> int:
         return self.height() // self.fontMetrics().height() + 2
 
-    def _edited(self, position: int, _removed: int, added: int) -> None:
-        if self._highlighter.edited(position, added):
+    def _note_edit(self, position: int, _removed: int, added: int) -> None:
+        """Colouring here, before Qt has laid the edit out, would widen it to the whole view."""
+        self._edit = position, added
+
+    def _edited(self) -> None:
+        if self._highlighter.edited(*self._edit):
             self._color_view()
         if self._agent_lines or self._brackets:
             self._agent_lines, self._brackets, self._line = [], [], -1
@@ -211,12 +217,13 @@ class CodeEditor(QPlainTextEdit):
         top = self.document().findBlockByNumber(self.verticalScrollBar().value())
         if top.isValid():
             self._highlighter.color(top, self._lines_in_view())
+        self.viewport().update()
         self._gutter.update()
 
     def _fit_gutter(self) -> None:
         width = self.fontMetrics().horizontalAdvance("9") * max(3, len(str(self.blockCount()))) + 20
         self.setViewportMargins(width, 0, 0, 0)
-        self._gutter.setGeometry(QRect(0, 0, width, self.height()))
+        self._gutter.setGeometry(QRect(0, 0, width, self.viewport().height()))
 
     def _decorate(self) -> None:
         here = self.textCursor()
@@ -271,6 +278,7 @@ class _Gutter(QWidget):
     def __init__(self, editor: CodeEditor) -> None:
         super().__init__(editor)
         self._editor = editor
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice
 
 from pygments.token import Keyword, Punctuation
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor, QTextBlock, QTextCharFormat, QTextCursor, QTextDocument, QTextLayout
 
 from toolbox_desktop.ui.editor.text import blocks_from, span, to_position
@@ -17,7 +18,10 @@ OPENERS = {"(": ")", "[": "]", "{": "}", "begin": "end", "case": "end", "repeat"
 
 
 class Highlighter:
-    """Colours only the lines that come into view. QSyntaxHighlighter would lex a whole program on opening it."""
+    """Colours only the lines that come into view. QSyntaxHighlighter would lex a whole program on opening it.
+
+    The editor repaints what it has had coloured.
+    """
 
     def __init__(self, document: QTextDocument, lexer: LineLexer) -> None:
         self._document = document
@@ -90,7 +94,8 @@ class Highlighter:
                 ranges.append(each)
         block.layout().setFormats(ranges)
         block.setUserState(_stamp(text, state))
-        self._document.markContentsDirty(block.position(), block.length())
+        with QSignalBlocker(self._document.documentLayout()):  # which would have every line repainted
+            self._document.markContentsDirty(block.position(), block.length())
         return state_after
 
 

@@ -24,7 +24,7 @@ def to_offset(text: str, position: int) -> int:
 
 
 def to_position(text: str, offset: int) -> int:
-    return text_length(text[:offset])
+    return min(offset, len(text)) if text.isascii() else text_length(text[:offset])
 
 
 def position_at(document: QTextDocument, line: int, column: int) -> int:

@@ -58,6 +58,7 @@ class Headings(QHeaderView):
         self._rows = model
         self.arrangement = Arrangement()
         self.shows_filters = False
+        self.was_plain_click = True  # no modifier key was held
         self.filter_box = _FilterBox(self)
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(40)
@@ -85,6 +86,7 @@ class Headings(QHeaderView):
         return QSize(0, HEADING_HEIGHT + ROW_HEIGHT * self.shows_filters)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.was_plain_click = event.modifiers() == Qt.KeyboardModifier.NoModifier
         if event.position().y() < HEADING_HEIGHT:
             super().mousePressEvent(event)
         elif (column := self.logicalIndexAt(event.position().toPoint())) >= 0:

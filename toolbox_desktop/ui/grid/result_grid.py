@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
-from sqlengine.values.decimals import EXACT
+from sqlengine.values.decimals import EXACT, plain
 from sqlengine.values.region import Region
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.grid.result_model import ResultModel, filtered_by, sorted_by
@@ -62,7 +62,7 @@ class ResultGrid(QWidget):
         return [
             icon_button("filter", "Filter a column (Ctrl+Shift+L)", self.filter),
             icon_button("copy", "Copy with headers (Ctrl+Shift+C)", self.copy_with_headers),
-            icon_button("export", "Export to Excel, CSV or JSON", self.export),
+            icon_button("desktop-download", "Export to Excel, CSV or JSON", self.export),
         ]
 
     def load(self, grid: Grid, region: Region) -> None:
@@ -112,7 +112,7 @@ class ResultGrid(QWidget):
         return max(self.view.currentIndex().column(), 0)
 
     def _heading_clicked(self, index: int) -> None:
-        if QGuiApplication.keyboardModifiers() == Qt.KeyboardModifier.NoModifier:
+        if self.view.headings.was_plain_click:
             self.arrange(sorted_by(self._wanted, index))
         else:
             self.view.selectColumn(index)
@@ -159,13 +159,11 @@ class ResultGrid(QWidget):
 
 
 def totals_text(totals: Totals, region: Region) -> str:
-    parts = [f"Count {display_decimal(totals.count, region)}"]
-    if totals.sum is not None and totals.average is not None:
-        average = EXACT.quantize(totals.average, Decimal("0.00001"))
-        sign = "" if average == totals.average else "≈ "
-        places = 0 if totals.sum == totals.sum.to_integral_value() else 2
-        parts[:0] = (
-            f"Sum {display_decimal(totals.sum, region, places)}",
-            f"Average {sign}{display_decimal(average, region, places)}",
-        )
-    return "     ".join(parts)
+    """The sum is exact. The average has as many decimals, two at least, and says so if that rounds it."""
+    count = f"Count {display_decimal(totals.count, region)}"
+    if totals.sum is None or totals.average is None:
+        return count
+    places = len(plain(totals.sum).partition(".")[2])
+    average = EXACT.quantize(totals.average, Decimal(10) ** -max(places, 2))
+    total, mean = (display_decimal(each, region, 2 if places else 0) for each in (totals.sum, average))
+    return f"Sum {total}     Average {'' if average == totals.average else '≈ '}{mean}     {count}"

@@ -13,7 +13,7 @@ from toolbox_desktop.ui.changes import ChangeSetView
 from toolbox_desktop.ui.lists import Entry
 from toolbox_desktop.ui.side.listing import Listing
 from toolbox_desktop.ui.tasks import start
-from toolbox_desktop.ui.widgets import Label, icon_button
+from toolbox_desktop.ui.widgets import Label, button
 from toolbox_desktop.workspace.display import display_moment
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.jobs import changes
@@ -33,7 +33,7 @@ class ChangeHistory(Listing):
         when_empty = "No changes yet", "Every run or edit that changes data is listed here, and can be undone."
         super().__init__("Change history", "Search changes", "diff", when_empty, tree=False)
         self._workspace = workspace
-        self.undo_button = icon_button("discard", "Undo the newest change", lambda: start(self.undo_newest()), "Undo")
+        self.undo_button = button("Undo Newest Change…", lambda: start(self.undo_newest()))
         self.top.addWidget(self.undo_button)
         workspace.data_observers.append(self.refresh)
 

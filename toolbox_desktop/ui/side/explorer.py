@@ -6,27 +6,28 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QTabBar
 
 from sqlengine.dialect.lexer import quote_name
 from sqlengine.schema.model import Field, FieldClass, Key, ObjectInfo, Table
 from toolbox_desktop.ui.lists import Entry, Row
 from toolbox_desktop.ui.side.listing import Listing
 from toolbox_desktop.ui.tasks import start
-from toolbox_desktop.ui.widgets import Offer
+from toolbox_desktop.ui.widgets import Offer, styled
 from toolbox_desktop.workspace.jobs import objects
 from toolbox_desktop.workspace.jobs.objects import Found
 from toolbox_desktop.workspace.workspace import Workspace
 
-KINDS = {
-    "table": ("Tables", "table"),
-    "report": ("Reports", "graph"),
-    "query": ("Queries", "list-filter"),
-    "codeunit": ("Codeunits", "file-code"),
-    "enum": ("Enums", "symbol-enum"),
-    "page": ("Pages", "window"),
-    "xmlport": ("XMLports", "code"),
+ICONS = {
+    "table": "table",
+    "report": "graph",
+    "query": "list-filter",
+    "codeunit": "file-code",
+    "enum": "symbol-enum",
+    "page": "window",
+    "xmlport": "code",
 }
-OTHER = "Other objects", "extensions"
+GROUPS = {"Tables": ("table",), "Reports": ("report", "query"), "Other": ()}
 OPENED_BY = {"table": "Open Table", "report": "Run Report", "query": "Run Query"}
 FIELD_ICONS = {
     FieldClass.NORMAL: "symbol-field",
@@ -40,35 +41,36 @@ class Explorer(Listing):
     inserted = Signal(str)  # a quoted name, for the editor
 
     def __init__(self, workspace: Workspace) -> None:
-        when_empty = "No objects", "Install an app to get tables."
+        when_empty = "No objects yet", "They appear here once the company has opened."
         super().__init__("Objects", "Search objects and fields", "database", when_empty, tree=True)
         self._workspace = workspace
+        self.kinds = styled(QTabBar(), "segments")
+        self.kinds.setAccessibleName("Kind of object")
+        for title in GROUPS:
+            self.kinds.addTab(title)
+        self.kinds.currentChanged.connect(self.refresh)
+        self.top.addWidget(self.kinds)
         self.list.wanted.connect(lambda row: start(self._expand(row)))
 
     async def entries(self, query: str) -> Iterable[Entry]:
+        self.kinds.setVisible(not query)
         if not self._workspace.info:
             return []
         if query:
             return map(self._found, await self._workspace.lookups.call(objects.search_objects, query))
-        groups: dict[str, list[ObjectInfo]] = {title: [] for title, _ in [*KINDS.values(), OTHER]}
-        for info in sorted(
-            await self._workspace.lookups.call(objects.list_objects), key=lambda info: info.name.casefold()
-        ):
-            groups[KINDS.get(info.kind, OTHER)[0]].append(info)
-        return [
-            Entry(title, str(len(infos)), value=infos, children=[], expanded=title == "Tables")
-            for title, infos in groups.items()
-            if infos
-        ]
+        kinds = list(GROUPS.values())[self.kinds.currentIndex()]
+        infos = await self._workspace.lookups.call(objects.list_objects)
+        listed = (info for info in infos if (info.kind in kinds if kinds else info.kind not in OPENED_BY))
+        return map(
+            self._object, sorted(listed, key=lambda info: (info.kind != "report", info.kind, info.name.casefold()))
+        )
 
     async def _expand(self, row: Row) -> None:
-        generation, subject = self.list.generation, row.entry.value
-        if isinstance(subject, list):
-            children = list(map(self._object, subject))
-        elif subject.kind == "table":
-            children = self._parts(await self._workspace.lookups.call(objects.read_table, subject.id))
+        generation, info = self.list.generation, row.entry.value
+        if info.kind == "table":
+            children = self._parts(await self._workspace.lookups.call(objects.read_table, info.id))
         else:
-            enum = await self._workspace.lookups.call(objects.read_enum, subject.id)
+            enum = await self._workspace.lookups.call(objects.read_enum, info.id)
             members = enum.members if enum else ()
             children = [self._named(each.name, str(each.ordinal), "symbol-enum-member") for each in members]
         if generation == self.list.generation and not row.childCount():
@@ -78,12 +80,12 @@ class Explorer(Listing):
         if found.field_id is None:
             return self._object(found.object)
         tip = f"Field {found.field_id} of {found.object.name}"
-        entry = self._named(found.field_name, found.object.name, "symbol-field", tip)
+        entry = replace(self._named(found.field_name, str(found.field_id), "symbol-field", tip), note=found.object.name)
         return self._opening(entry, found.object)
 
     def _object(self, info: ObjectInfo) -> Entry:
         tip = "\n".join(filter(None, [f"{info.kind} {info.id or ''} {info.name}", info.caption, info.target, info.app]))
-        entry = self._named(info.name, str(info.id or ""), KINDS.get(info.kind, OTHER)[1], tip)
+        entry = self._named(info.name, str(info.id or ""), ICONS.get(info.kind, "extensions"), tip)
         entry = replace(entry, value=info, children=[] if info.kind in ("table", "enum") else None)
         return self._opening(entry, info) if info.kind in OPENED_BY else entry
 

@@ -6,8 +6,8 @@ from PySide6.QtGui import QShowEvent
 
 from toolbox_desktop.ui.deck import Panel
 from toolbox_desktop.ui.lists import Entry, EntryList
-from toolbox_desktop.ui.tasks import Latest
-from toolbox_desktop.ui.widgets import EmptyState, column, row, search_box
+from toolbox_desktop.ui.tasks import Latest, start
+from toolbox_desktop.ui.widgets import EmptyState, column, search_box
 
 
 class Listing(Panel):
@@ -18,11 +18,11 @@ class Listing(Panel):
         self._when_empty = when_empty
         self.search = search_box(hint)
         self.list = EntryList(name, "side", tree=tree)
-        self.list.steer_from(self.search)
+        self.list.steer_from(self.search, lambda: start(self._open_when_read()))
         self.empty = EmptyState(symbol, "", "")
         self.empty.hide()
         self._reading = Latest(lambda reason: self._show([], ("Nothing to show", reason)))
-        self.top = row(self.search, margins=8, spacing=4)
+        self.top = column(self.search, margins=8, spacing=6)
         self.setLayout(column(self.top, self.list, self.empty, spacing=0))
         self.setFocusProxy(self.search)
         self.search.textChanged.connect(self.refresh)
@@ -36,6 +36,11 @@ class Listing(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    async def _open_when_read(self) -> None:
+        """Enter means the best match for what was typed, which may not be listed yet."""
+        await self._reading.finished()
+        self.list.open_current()
 
     async def _read(self) -> None:
         query = self.search.text().strip()

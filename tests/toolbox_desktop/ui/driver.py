@@ -1,0 +1,126 @@
+"""Works the real window as a user does: with keys, clicks and drops."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+
+from toolbox_desktop.ui.app import open_window
+from toolbox_desktop.workspace.workspace import Workspace
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+PATIENCE = 10_000
+
+
+class Driver:
+    def __init__(self, qtbot, home, **options):
+        self.qtbot = qtbot
+        self.window = open_window(Workspace(home, **options))
+        self.workspace = self.window.workspace
+        self.al, self.sql = self.window.scripts.values()
+        self.window.resize(1280, 720)
+        self.activate(self.window)
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+        return condition()
+
+    def activate(self, widget):
+        widget.activateWindow()
+        self.wait(lambda: QApplication.activeWindow() is widget)
+
+    def press(self, *shortcuts):
+        for shortcut in shortcuts:
+            combination = QKeySequence(shortcut)[0]
+            self.qtbot.keyClick(self._focused(), combination.key(), combination.keyboardModifiers())
+
+    def type(self, text):
+        for character in text:
+            self.qtbot.keyClicks(self._focused(), character)
+
+    def paste(self, text):
+        QGuiApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
+
+    def write(self, page, text):
+        self.press("Ctrl+1" if page is self.al else "Ctrl+2", "Ctrl+A")
+        self.paste(text)
+
+    def run(self, page, text=None, key="F5"):
+        if text is not None:
+            self.write(page, text)
+        self.press(key)
+        assert page.is_running
+        self.wait(lambda: not page.is_running)
+
+    def command(self, title):
+        self.press("Ctrl+Shift+P")
+        self.type(title)
+        assert title in self.window.picker.choices.current.title
+        self.press("Return")
+
+    def click(self, caption, within=None):
+        def found():
+            buttons = (within or self.window).findChildren(QAbstractButton)
+            return [each for each in buttons if each.isVisible() and caption in (each.text(), each.accessibleName())]
+
+        self.qtbot.mouseClick(self.wait(found)[0], LEFT)
+
+    def click_tab(self, deck, panel):
+        self.qtbot.mouseClick(deck.tabs, LEFT, pos=deck.tabs.tabRect(deck.panels.index(panel)).center())
+
+    def click_cell(self, view, row, column, modifier=PLAIN):
+        view.scrollTo(index := view.model().index(row, column))
+        self.qtbot.mouseClick(view.viewport(), LEFT, modifier, view.visualRect(index).center())
+
+    def click_heading(self, view, column, modifier=PLAIN, y=10):
+        place = QPoint(view.headings.sectionViewportPosition(column) + 20, y)
+        self.qtbot.mouseClick(view.headings.viewport(), LEFT, modifier, place)
+
+    def open_entry(self, listing, text):
+        def found():
+            flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+            return [row for row in listing.list.findItems("", flags) if text in (row.entry.title, row.entry.note)]
+
+        row = self.wait(found)[0]
+        listing.list.scrollToItem(row)
+        place = listing.list.visualItemRect(row).center()
+        self.qtbot.mouseClick(listing.list.viewport(), LEFT, pos=place)
+        self.qtbot.mouseDClick(listing.list.viewport(), LEFT, pos=place)
+
+    def dialog(self):
+        dialog = self.wait(QApplication.activeModalWidget)
+        self.activate(dialog)
+        return dialog
+
+    def dialog_closes(self):
+        self.wait(lambda: QApplication.activeModalWidget() is None)
+        self.activate(self.window)
+
+    def choose_file(self, path):
+        box = self.dialog().findChild(QLineEdit, "fileNameEdit")
+        box.setText(str(path))
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        self.dialog_closes()
+
+    def drop(self, path, widget):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        handle, place = self.window.windowHandle(), QPointF(widget.mapTo(self.window, widget.rect().center()))
+        QApplication.sendEvent(handle, QDragEnterEvent(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+        QApplication.sendEvent(handle, QDropEvent(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+
+    def quit(self):
+        self.press("Ctrl+Q")
+        self.wait(self.window.closed.is_set)
+
+    def _focused(self) -> QWidget:
+        return QApplication.focusWidget() or QApplication.activeWindow()
+
+
+def cells(view, rows=None):
+    model = view.model()
+    return [[model.index(n, m).data() for m in range(model.columnCount())] for n in rows or range(model.rowCount())]
+
+
+def titles(entries):
+    return [row.entry.title for row in entries.rows]

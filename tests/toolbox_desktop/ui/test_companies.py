@@ -1,0 +1,72 @@
+from tests.toolbox_desktop.ui.driver import cells
+
+
+def opened(app, name):
+    app.wait(lambda: app.window.status.company.text() == name and app.sql.chat.chat.company == name)
+
+
+def test_companies_are_created_copied_switched_and_deleted(app, toolbox):
+    count, view = "SELECT COUNT(*) FROM Customer WHERE \"No.\" = 'C10000'", app.sql.output.results.result.view
+    app.command("New Company")
+    dialog = app.dialog()
+    app.type("demo")
+    app.press("Return")
+    app.wait(lambda: "already exists" in dialog.problem.text())
+    app.type("2")
+    app.press("Return")
+    app.dialog_closes()
+    opened(app, "demo2")
+    app.run(app.sql, count)
+    assert cells(view) == [["0"]]
+
+    app.press("Ctrl+Shift+K")
+    app.wait(app.window.picker.isVisible)
+    app.type("Demo")
+    app.press("Return")
+    opened(app, "Demo")
+    assert (app.sql.text, cells(view)) == (count, [])
+    app.command("Copy Company")
+    app.dialog()
+    app.type("Copy")
+    app.press("Return")
+    app.dialog_closes()
+    opened(app, "Copy")
+    app.run(app.sql, count)
+    assert cells(view) == [["1"]]
+
+    app.command("Delete Company")
+    dialog = app.dialog()
+    assert not dialog.main.isEnabled()
+    app.type("Copy")
+    app.click("Delete", dialog)
+    app.dialog_closes()
+    opened(app, "Demo")
+    assert "Copy" not in toolbox("company", "list").out
+
+
+def test_settings_change_the_access_level_region_and_work_date(app):
+    status = app.window.status
+    app.click("ReadWrite")
+    app.dialog()
+    app.press("Down", "Tab")
+    app.type("de-DE")
+    app.press("Tab")
+    app.type("2025-03-04")
+    app.press("Tab", "Space", "Return")
+    app.dialog_closes()
+    assert (status.access.text(), status.work_date.text()) == ("ReadOnly", "04.03.2025")
+    assert app.workspace.info.settings.ai_consent
+    app.run(app.sql, "SELECT 1234.5")
+    assert cells(app.sql.output.results.result.view) == [["1.234,50"]]
+    app.run(app.sql, "DELETE FROM Currency WHERE Code = 'EUR'")
+    assert "ReadOnly" in app.sql.output.notice.text
+
+
+def test_a_company_that_does_not_open_says_why_and_offers_another(launch):
+    app = launch(company="Nowhere")
+    app.wait(lambda: "Nowhere" in app.window.notice.text)
+    app.click("Choose a Company")
+    app.wait(app.window.picker.isVisible)
+    app.press("Return")
+    opened(app, "Demo")
+    assert app.window.status.access.text() == "ReadWrite"

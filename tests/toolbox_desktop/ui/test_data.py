@@ -1,0 +1,104 @@
+from PySide6.QtCore import Qt
+
+from tests.toolbox_desktop.ui.driver import cells, titles
+
+
+def open_object(app, typed):
+    app.press("Ctrl+T")
+    app.type(typed)
+    app.press("Return")
+    app.wait(lambda: app.window.pages.current is not app.al)
+    return app.window.pages.current
+
+
+def open_table(app, name):
+    page = open_object(app, name)
+    app.wait(lambda: page.result.model.height)
+    return page.result
+
+
+def lines(view):
+    flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
+    return [[item.text(n) for n in range(item.columnCount())] for item in view.tree.findItems("", flags)]
+
+
+def test_the_explorer_forgives_slips_and_shows_fields_keys_and_relations(app):
+    explorer = app.window.explorer
+    app.write(app.al, "")
+    app.press("Ctrl+T")
+    app.type("custmer")
+    app.wait(lambda: titles(explorer.list)[:1] == ["Customer"])
+    explorer.list.setFocus()
+    app.press("Right")
+    customer = explorer.list.rows[0]
+    app.wait(customer.childCount)
+    assert [customer.child(n).entry.title for n in range(3)] == ["Keys", "Relations", "No."]
+    app.open_entry(explorer, "Phone No.")
+    assert '"Phone No."' in app.al.text
+
+
+def test_a_cell_is_edited_and_the_change_read_and_undone(app, query):
+    name = "SELECT Name FROM Customer WHERE \"No.\" = 'C20000'"
+    [[before]] = query(name)
+    result = open_table(app, "Customer")
+    app.click_heading(result.view, 0, y=36)
+    app.type("C20000")
+    app.press("Return")
+    app.wait(lambda: result.model.height == 1)
+    app.click_cell(result.view, 0, 1)
+    app.type("x" * 101)
+    app.press("Return")
+    app.wait(lambda: "100 characters" in result.notice.text)
+    app.type("<i>New</i>")
+    app.press("Return")
+    app.wait(lambda: cells(result.view)[0][1] == "<i>New</i>")
+    assert query(name) == [["<i>New</i>"]]
+
+    app.press("Ctrl+Shift+G")
+    app.open_entry(app.window.changes, "Edit Customer")
+    view = app.wait(lambda: getattr(app.window.pages.current, "view", None))
+    assert lines(view)[:2] == [["Customer: 1 modified"], ["C20000"]]
+    assert ["Name", before, "<i>New</i>"] in lines(view)
+    assert "OnModify" in view.triggers.text() or "OnValidate" in view.triggers.text()
+    app.press("Ctrl+W")
+    app.click("Undo Newest Change…")
+    app.click("Undo", app.dialog())
+    app.dialog_closes()
+    app.wait(lambda: cells(result.view)[0][1] == before)
+
+
+def test_rows_are_added_and_deleted(app, query):
+    result = open_table(app, "Country/Region")
+    codes = [row[0] for row in cells(result.view)]
+    app.press("Insert")
+    dialog = app.dialog()
+    app.type(codes[0])
+    app.press("Return")
+    app.wait(lambda: "already exists" in dialog.problem.text())
+    dialog.focusWidget().selectAll()
+    app.type("aa")
+    app.press("Return")
+    app.dialog_closes()
+    app.wait(lambda: [row[0] for row in cells(result.view)] == ["AA", *codes])
+    app.click_cell(result.view, 0, 1)
+    app.press("Delete")
+    app.click("Delete", app.dialog())
+    app.dialog_closes()
+    app.wait(lambda: result.model.height == len(codes))
+    assert query('SELECT Code FROM "Country/Region" ORDER BY 1') == [[code] for code in codes]
+
+
+def test_a_report_runs_to_a_grid(app):
+    page = open_object(app, "trial balance")
+    app.wait(lambda: page.results.grids)
+    assert len(cells(page.results.result.view)) > 10
+
+
+def test_a_read_only_window_offers_no_edits(launch):
+    app = launch(read_only=True)
+    app.wait(lambda: app.window.status.access.text() == "ReadOnly")
+    result = open_table(app, "Customer")
+    app.click_cell(result.view, 0, 1)
+    app.press("F2")
+    assert result.view.hasFocus()
+    assert not app.window.pages.current.new.isEnabled()

@@ -1,0 +1,53 @@
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+
+from tests.toolbox_desktop.ui.driver import cells
+
+
+def test_a_dropped_workbook_is_edited_undone_and_saved(app, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["No.", "Price"])
+    book.create_sheet("R&D").append(["kept", "=1+1"])
+    book.save(path := tmp_path / "prices.xlsx")
+    panel, sheet = app.al.output.sheet, app.workspace.sheet
+    app.drop(path, app.al.editor)
+    app.wait(lambda: sheet.rows == [["No.", "Price"]])
+
+    app.click_cell(panel.view, 1, 0)
+    app.paste('007\t12.5\r\n"two\nlines"\t2026-01-31\r\n')
+    assert sheet.rows[1:] == [["007", Decimal("12.5")], ["two\nlines", date(2026, 1, 31)]]
+    app.press("Ctrl+Z")
+    assert len(sheet.rows) == 1
+    app.press("Ctrl+Y", "Down", "Delete", "Right")
+    app.type("9")
+    app.press("Return")
+    app.wait(lambda: sheet.rows[2] == [None, 9])
+
+    app.press("Ctrl+S")
+    app.wait(lambda: not sheet.is_modified)
+    saved = openpyxl.load_workbook(path)
+    assert (saved.active["A2"].value, saved.active["B3"].value, saved["R&D"]["B1"].value) == ("007", 9, "=1+1")
+    panel.sheets.setFocus()
+    app.press("Right")
+    assert cells(panel.view, [0])[0][0] == "kept"
+
+
+def test_sql_reads_the_sheet_and_closing_asks_about_its_edits(app, tmp_path):
+    (path := tmp_path / "list.csv").write_text("No.,Qty\nA,1\nB,2\n")
+    app.press("Ctrl+2")
+    app.drop(path, app.sql.output)
+    app.wait(lambda: app.workspace.sheet.rows)
+    app.click_cell(app.sql.output.sheet.view, 1, 1)
+    app.paste("40")
+    app.run(app.sql, "SELECT SUM(Qty) FROM Sheet")
+    assert cells(app.sql.output.results.result.view) == [["42"]]
+
+    app.press("Ctrl+Q")
+    app.click("Cancel", app.dialog())
+    app.dialog_closes()
+    app.press("Ctrl+Q")
+    app.click("Save", app.dialog())
+    app.wait(app.window.closed.is_set)
+    assert "A,40" in path.read_text(encoding="utf-8-sig")

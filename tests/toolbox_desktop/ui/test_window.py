@@ -1,0 +1,76 @@
+import os
+import subprocess
+import sys
+
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QTabBar, QWidget
+
+from toolbox_desktop.ui.menus import MENUS
+from toolbox_desktop.ui.theme import DARK, theme
+
+STARTS_AND_FAILS = """
+import sys
+from PySide6.QtCore import QTimer
+from toolbox_desktop.ui import app
+
+def open_window(workspace, open_window=app.open_window):
+    window = open_window(workspace)
+    print(sorted({"sqlglot", "lark", "httpx", "openpyxl", "qtawesome", "interpreter.syntax"} & set(sys.modules)))
+    QTimer.singleShot(0, lambda: 1 / 0)
+    QTimer.singleShot(0, lambda: print(window.notice.text) or window.close())
+    return window
+
+app.open_window = open_window
+sys.exit(app.main(None, False))
+"""
+
+
+def test_the_window_starts_light_and_outlives_a_bug(home):
+    ended = subprocess.run(
+        [sys.executable, "-c", STARTS_AND_FAILS], capture_output=True, text=True, timeout=120, env=os.environ
+    )
+    assert (ended.returncode, ended.stdout.splitlines()[0]) == (0, "[]"), ended.stderr
+    assert "Your text is kept" in ended.stdout
+    assert "ZeroDivisionError" in (home.path / "toolbox.log").read_text(encoding="utf-8")
+
+
+def test_the_layout_is_remembered(app, launch):
+    app.command("Dark Theme")
+    assert theme.colors is DARK
+    theme.choose("light")
+    app.press("Ctrl+2", "Ctrl+=", "Ctrl+=", "Ctrl+B")
+    app.quit()
+    window = launch().window
+    assert (window.script.language, window.script.editor.font().pixelSize()) == ("sql", 15)
+    assert (window.side.isVisible(), window.script.dock.isVisible()) == (False, True)
+
+
+def test_the_keyboard_reaches_every_part_and_every_control_has_a_name(app):
+    visited = []
+    for _ in range(4):
+        app.press("F6")
+        visited.append(app.window.focusWidget())
+    parts = [app.al.output, app.al.dock, app.window.side, app.al]
+    assert all(part.isAncestorOf(widget) for part, widget in zip(parts, visited, strict=True))
+    kinds = QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QTabBar
+    controls = [each for each in app.window.findChildren(QWidget) if isinstance(each, kinds) and each.isVisible()]
+    ours = [each for each in controls if not isinstance(each.parent(), QLineEdit)]
+    assert [each for each in ours if not (each.accessibleName() or getattr(each, "text", str)())] == []
+    assert app.window.minimumSizeHint().width() < 1280
+
+
+def test_editing_commands_reach_the_editor(app):
+    app.write(app.sql, "one\ntwo one")
+    app.press("Ctrl+/", "Ctrl+Home", "Ctrl+H")
+    app.type("one")
+    app.press("Tab")
+    app.type("1")
+    app.press("Return", "Escape")
+    app.wait(lambda: app.window.status.position.text() == "Ln 2, Col 11")
+    assert (app.sql.text, app.sql.editor.hasFocus()) == ("1\n-- two one", True)
+
+
+def test_no_two_commands_share_a_shortcut_and_each_is_documented(pytestconfig):
+    keys = [key for menu in MENUS for command in menu.items if command for key in command.keys]
+    manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")
+    assert len(keys) == len(set(keys))
+    assert [key for key in keys if f"`{key.replace('Return', 'Enter')}`" not in manual] == []
