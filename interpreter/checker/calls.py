@@ -8,7 +8,7 @@ from interpreter.checker import conversions, typed
 from interpreter.checker.scope import Overloads, Scope, field_type
 from interpreter.checker.symbols import Routine
 from interpreter.checker.types import Mistake
-from interpreter.library.registry import Builtin, Parameter
+from interpreter.library.registry import Builtin, Parameter, members_of
 from interpreter.syntax.source import Span
 from interpreter.types import Type
 
@@ -149,8 +149,14 @@ class _Binding:
             self.field_type = replace(field_type(value.value), length=0)
             return value if wanted == FIELD else None
         if wanted.name == "RecordField":
-            is_field = isinstance(value, typed.FieldOf)
-            return typed.Pair(wanted, value.record, typed.Constant(FIELD, value.field)) if is_field else None  # type: ignore[attr-defined]
+            if not isinstance(value, typed.FieldOf):
+                return None
+            return typed.Pair(wanted, value.record, typed.Constant(FIELD, value.field))
+        if wanted.name == "Formatted":
+            self.cost += conversions.TO_VARIANT
+            return bind(
+                self.scope, self.name, [Overloads(members_of("")["format"])], [Argument(self.name, value)], True
+            )
         boxes = self.is_builtin and wanted.name in ("Any", "Variant", "Array")
         cost = conversions.cost(self.scope.environment, value, wanted)
         if cost is None:

@@ -221,7 +221,7 @@ def _held(value: typed.Expression, before: typed.Block, line: int) -> typed.Expr
 
 def _settled(place: typed.Expression, before: typed.Block, line: int) -> typed.Expression:
     """The place with any calls in it made beforehand, to be used more than once."""
-    if not any(isinstance(node, typed.BuiltinCall | typed.RoutineCall) for node in place.walk()):
+    if not typed.has_calls([place]):
         return place
     match place:
         case typed.Element():

@@ -1,6 +1,6 @@
 """The checked tree: every name is resolved, every expression has its type, and every conversion is spelled out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from interpreter.checker.symbols import Routine, Variable
@@ -107,6 +107,11 @@ class Reference(Expression):
 class Pair(Expression):
     first: Expression
     second: Expression
+
+
+@dataclass(eq=False)
+class Joined(Expression):
+    parts: Sequence[Expression]  # texts
 
 
 @dataclass(eq=False)
@@ -289,3 +294,7 @@ def is_place(value: Expression) -> bool:
     if isinstance(value, FieldOf):
         return value.record.type.name == "Record"
     return isinstance(value, Load | Attribute | Element) or value.type.name == "Record"
+
+
+def has_calls(nodes: Iterable[Node]) -> bool:
+    return any(isinstance(part, RoutineCall | BuiltinCall) for node in nodes for part in node.walk())

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterable, Mapping
 
 from interpreter.checker.symbols import Routine
-from interpreter.codegen.templates import load, template
+from interpreter.codegen.nodes import load
+from interpreter.codegen.templates import template
 
 # Generated code also sees the globals `session` and `linker`.
 THIS = "this"  # the first parameter: an Instance, or in a table the Record

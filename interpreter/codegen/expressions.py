@@ -11,8 +11,8 @@ from interpreter.checker.symbols import Storage, Variable
 from interpreter.codegen import defaults
 from interpreter.codegen.bounds import Ranges
 from interpreter.codegen.emitter import OWN, THIS, Emitter
+from interpreter.codegen.nodes import after, load
 from interpreter.codegen.operators import Operators
-from interpreter.codegen.templates import after, load
 from interpreter.codegen.usage import Usage, is_passed_itself
 from interpreter.library.registry import parameter_names, supplied
 from interpreter.runtime import catching, operators, references
@@ -25,12 +25,12 @@ _HARMLESS = typed.Constant | typed.Load | typed.This | typed.Comparison | typed.
 
 
 class Expressions:
-    def __init__(self, environment: Environment, emitter: Emitter, usage: Usage) -> None:
+    def __init__(self, environment: Environment, emitter: Emitter, usage: Usage, ranges: Ranges) -> None:
         self._environment = environment
         self._emit = emitter
         self._usage = usage
-        self.ranges = Ranges()
-        self._operators = Operators(emitter, self.ranges)
+        self.ranges = ranges
+        self.operators = Operators(emitter, self.ranges)
 
     def value(self, node: typed.Expression) -> ast.expr:
         emit, value = self._emit, self.value
@@ -46,13 +46,13 @@ class Expressions:
             case typed.RoutineCall():
                 return self._routine_call(node)
             case typed.Arithmetic():
-                return self._operators.arithmetic(node, value(node.left), value(node.right))
+                return self.operators.arithmetic(node, value(node.left), value(node.right))
             case typed.Comparison():
-                return self._operators.comparison(node, value(node.left), value(node.right))
+                return self.operators.comparison(node, value(node.left), value(node.right))
             case typed.Convert():
-                return self._operators.conversion(node, value(node.value))
+                return self.operators.conversion(node, value(node.value))
             case typed.Boxed():
-                return self._operators.boxed(node.value.type, value(node.value))
+                return self.operators.boxed(node.value.type, value(node.value))
             case typed.Reference():
                 return self._argument_by_reference(node)
             case typed.Logic():
@@ -74,6 +74,8 @@ class Expressions:
                 return emit.fill(f"{THIS}.owner") if node.type.name in ("Report", "Query") else load(THIS)
             case typed.Attribute():
                 return ast.Attribute(value(node.target), node.name, ast.Load())
+            case typed.Joined():
+                return ast.JoinedStr([piece for part in node.parts for piece in _pieces(value(part))])
             case typed.Pair():
                 return ast.Tuple([value(node.first), value(node.second)], ast.Load())
             case typed.Implements():
@@ -96,7 +98,7 @@ class Expressions:
 
     def as_text(self, text: ast.expr, type: Type) -> ast.expr:
         """Any text, as a Text or a Code of that type takes it."""
-        return self._operators.text(text, types.TEXT, type)
+        return self.operators.text(text, types.TEXT, type)
 
     def _is_ref(self, variable: Variable) -> bool:
         by_reference = variable.is_var and not is_passed_itself(variable.type)
@@ -110,20 +112,16 @@ class Expressions:
         return self._emit.call(unpack, held) if node.type.name == "Decimal" else held
 
     def _position(self, node: typed.Element) -> ast.expr:
-        root = node.array
-        while isinstance(root, typed.Element):
-            root = root.array
-        length: int | ast.expr = node.array.type.length
-        if isinstance(root, typed.Load) and root.variable.storage in (Storage.PARAMETER, Storage.VAR_PARAMETER):
-            length = load(length_slot(root.variable, dimensions(root.type) - dimensions(node.array.type)))
-        return self._operators.position(node.index, self.value(node.index), length)
+        return self.operators.position(node.index, self.value(node.index))
 
     def _logic(self, node: typed.Logic) -> ast.expr:
         """AL evaluates both sides, but skipping one that can neither fail nor act changes nothing."""
-        may_skip = node.operator != "xor" and all(isinstance(part, _HARMLESS) for part in node.right.walk())
         a, b = self.value(node.left), self.value(node.right)
-        if may_skip:
-            return ast.BoolOp(ast.And() if node.operator == "and" else ast.Or(), [a, b])
+        lazy = ast.And() if node.operator == "and" else ast.Or()
+        if node.operator != "xor" and _is_harmless(node.right):
+            return ast.BoolOp(lazy, [a, b])
+        if node.operator != "xor" and _is_harmless(node.left) and not typed.has_calls([node.right]):
+            return ast.BoolOp(lazy, [b, a])
         return self._emit.fill(_EAGER[node.operator], a=a, b=b)
 
     def _matches(self, candidates: Sequence[Sequence[typed.Comparison]]) -> ast.expr:
@@ -203,9 +201,15 @@ def dimensions(type: Type) -> int:
     return 1 + dimensions(type.arguments[0]) if type.name == "Array" else 0
 
 
-def length_slot(array: Variable, dimension: int) -> str:
-    """An array parameter is as long as its argument, which the routine measures on entry."""
-    return f"{array.slot}_{dimension}"
+def _pieces(text: ast.expr) -> list[ast.expr]:
+    """A text as parts of an f-string."""
+    if isinstance(text, ast.JoinedStr):
+        return text.values
+    return [text if isinstance(text, ast.Constant) else ast.FormattedValue(text, -1, None)]
+
+
+def _is_harmless(value: typed.Expression) -> bool:
+    return all(isinstance(part, _HARMLESS) for part in value.walk())
 
 
 def _needs_converting(actual: Type, declared: Type) -> bool:

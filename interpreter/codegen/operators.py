@@ -8,7 +8,7 @@ from interpreter.checker import typed
 from interpreter.codegen import bounds
 from interpreter.codegen.bounds import Bounds, Ranges
 from interpreter.codegen.emitter import Emitter
-from interpreter.codegen.templates import load
+from interpreter.codegen.nodes import load
 from interpreter.runtime import conversions, operators
 from interpreter.runtime.values import Variant
 from interpreter.types import Type
@@ -36,9 +36,7 @@ class Operators:
         if name in _MOVES:
             return emit.fill(f"move(a, {sign}b)", move=_MOVES[name], a=a, b=b)
         if node.type.name in types.RANGES:
-            result = self._divided(node, a, b) if sign in _WHOLE_DIVISIONS else emit.fill(f"a {sign} b", a=a, b=b)
-            limits = bounds.of_type(node.type)
-            return self._checked(result, self._ranges.unchecked(node), limits, operators.within, *limits)
+            return self.overflow_checked(node, self.unchecked(node, a, b))
         if sign in _DECIMAL_DIVISIONS:
             return emit.call(_DECIMAL_DIVISIONS[sign], a, b)
         if sign == "/" and not (isinstance(node.right, typed.Constant) and node.right.value):
@@ -79,25 +77,25 @@ class Operators:
             return self._emit.constant(Variant(type, value.value))
         return self._emit.fill("new(kind, (type, v))", new=tuple.__new__, kind=Variant, type=type, v=value)
 
-    def position(self, index: typed.Expression, value: ast.expr, length: int | ast.expr) -> ast.expr:
-        """An array's index, checked and counted from 0."""
-        known = self._ranges.of(index)
-        tests = ["i > 0"] * (known.least < 1) + ["i <= n"] * (not isinstance(length, int) or known.most > length)
-        if not tests:
-            return self._emit.fill("i - 1", i=value)
+    def position(self, index: typed.Expression, value: ast.expr) -> ast.expr:
+        """An array's index, counted from 0. Python checks the upper bound."""
+        is_safe = self._ranges.of(index).least > 0
+        return self._emit.fill("i - 1" if is_safe else "i - 1 if i > 0 else fail()", i=value, fail=operators.bad_index)
+
+    def unchecked(self, node: typed.Arithmetic, a: ast.expr, b: ast.expr) -> ast.expr:
+        """On whole numbers. Python divides as AL does as long as nothing is negative, and refuses 0 by itself."""
+        if node.operator not in _WHOLE_DIVISIONS:
+            return self._emit.fill(f"a {node.operator} b", a=a, b=b)
+        sign, slow = _WHOLE_DIVISIONS[node.operator]
+        sides = {"a": node.left, "b": node.right}
+        tests = " and ".join(f"{name} >= 0" for name, side in sides.items() if self._ranges.of(side).least < 0)
         return self._emit.fill(
-            f"i - 1 if {' and '.join(tests)} else fail(i, n)", i=value, n=length, fail=operators.bad_index
+            f"a {sign} b if {tests} else slow(a, b)" if tests else f"a {sign} b", a=a, b=b, slow=slow
         )
 
-    def _divided(self, node: typed.Arithmetic, a: ast.expr, b: ast.expr) -> ast.expr:
-        """Python's operators agree with AL's as long as nothing is negative."""
-        sign, slow = _WHOLE_DIVISIONS[node.operator]
-        tests = ["a >= 0"] * (self._ranges.of(node.left).least < 0) + ["b > 0"] * (
-            self._ranges.of(node.right).least < 1
-        )
-        if not tests:
-            return self._emit.fill(f"a {sign} b", a=a, b=b)
-        return self._emit.fill(f"a {sign} b if {' and '.join(tests)} else slow(a, b)", a=a, b=b, slow=slow)
+    def overflow_checked(self, node: typed.Arithmetic, result: ast.expr) -> ast.expr:
+        limits = bounds.of_type(node.type)
+        return self._checked(result, self._ranges.unchecked(node), limits, operators.within, *limits)
 
     def _checked(self, value: ast.expr, known: Bounds, limits: Bounds, slow: object, x: object, y: object) -> ast.expr:
         """The value if it is plainly within the limits, and otherwise `slow(value, x, y)`."""

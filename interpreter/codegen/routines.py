@@ -8,10 +8,11 @@ from types import CodeType
 from interpreter.checker import typed
 from interpreter.checker.environment import Environment
 from interpreter.checker.symbols import Routine, Variable
+from interpreter.codegen.bounds import Ranges
 from interpreter.codegen.emitter import OWN, THIS, Emitter
-from interpreter.codegen.expressions import Expressions, dimensions, length_slot
-from interpreter.codegen.statements import Statements, at, store
-from interpreter.codegen.templates import load
+from interpreter.codegen.expressions import Expressions
+from interpreter.codegen.nodes import at, load, store
+from interpreter.codegen.statements import Statements
 from interpreter.codegen.usage import Usage
 from interpreter.runtime import operators
 from interpreter.runtime.errors import AL_FILE
@@ -37,14 +38,14 @@ class _Generator:
         self._routine = body.routine
         self._usage = Usage(body)
         self._emit = Emitter()
-        self._expressions = Expressions(environment, self._emit, self._usage)
+        self._expressions = Expressions(environment, self._emit, self._usage, Ranges(body, self._usage.boxed))
 
     def compiled(self) -> Compiled:
         routine, source = self._routine, self._routine.unit.source
         module = ast.parse(f"def routine({THIS}): pass")
         function = module.body[0]
         assert isinstance(function, ast.FunctionDef)
-        statements = Statements(self._emit, self._expressions, routine.signature.result)
+        statements = Statements(self._emit, self._expressions, self._usage, routine.signature.result)
         function.args.args += [ast.arg(parameter.slot) for parameter in routine.signature.parameters]
         function.body = [
             *at(source.line(routine.node.name.start), list(self._prologue())),
@@ -62,7 +63,7 @@ class _Generator:
             in_table = self._routine.unit.this.name == "Record"
             yield store(load(OWN), self._emit.fill(f"{THIS}.instance or linker.attach({THIS})" if in_table else THIS))
         for parameter in signature.parameters:
-            if parameter in self._usage.loads:
+            if parameter in self._usage.loads and not parameter.is_var:
                 yield from self._receive(parameter)
         if signature.result and self._is_needed(signature.result):
             yield self._declare(signature.result, self._expressions.default(signature.result.type))
@@ -79,15 +80,8 @@ class _Generator:
 
     def _receive(self, parameter: Variable) -> Iterator[ast.stmt]:
         value, type = load(parameter.slot), parameter.type
-        part: ast.expr = value
-        for dimension in range(dimensions(type)):
-            yield store(load(length_slot(parameter, dimension)), self._emit.call(len, part))
-            part, type = ast.Subscript(part, ast.Constant(0), ast.Load()), type.arguments[0]
-        if parameter.is_var:
-            return
-        if parameter.type.name == "Array":
-            copy = self._emit.call(operators.copied_array, value, dimensions(parameter.type), type.name == "Record")
-            yield store(value, copy)
+        if type.name == "Array":
+            yield store(value, self._emit.call(operators.copied_array, value, type))
         elif type.name == "Record":
             yield store(value, self._emit.fill("r.copied(temporary)", r=value, temporary=type.temporary))
         elif parameter in self._usage.boxed:

@@ -1,8 +1,8 @@
 """Checked statements as Python statements."""
 
 import ast
-import copy
 from collections.abc import Callable
+from typing import TypeGuard
 
 from interpreter import types
 from interpreter.checker import typed
@@ -10,20 +10,20 @@ from interpreter.checker.symbols import Storage, Variable
 from interpreter.codegen.bounds import Bounds
 from interpreter.codegen.emitter import Emitter
 from interpreter.codegen.expressions import Expressions, dimensions
-from interpreter.codegen.templates import load
-from interpreter.codegen.usage import changed_in
+from interpreter.codegen.nodes import Code, at, for_effect, load, store, stored
+from interpreter.codegen.usage import Usage, changed_in
 from interpreter.runtime import catching, operators
 from interpreter.runtime.session import CATCHABLE
+from interpreter.runtime.values import walk
 from sqlengine.values.decimals import pack
-
-Code = list[ast.stmt]
 
 
 class Statements:
-    def __init__(self, emitter: Emitter, expressions: Expressions, result: Variable | None) -> None:
+    def __init__(self, emitter: Emitter, expressions: Expressions, usage: Usage, result: Variable | None) -> None:
         self._emit = emitter
         self._expressions = expressions
         self._value = expressions.value
+        self._usage = usage
         self._result = result
         self._round_ends: list[Callable[[], Code]] = []  # what each enclosing loop does before its next round
 
@@ -40,9 +40,9 @@ class Statements:
     def _statement(self, node: typed.Statement) -> Code:
         match node:
             case typed.Assign():
-                return [self._assign(node.place, self._value(node.value))]
+                return self._assignment(node)
             case typed.Evaluate():
-                return [ast.Expr(self._value(node.value))]
+                return for_effect(self._value(node.value))
             case typed.If():
                 return [ast.If(self._value(node.condition), _filled(self.block(node.then)), self.block(node.otherwise))]
             case typed.Bind():
@@ -64,6 +64,17 @@ class Statements:
             case typed.Break():
                 return [ast.Break()]
         return [*self._round_ends[-1](), ast.Continue()]
+
+    def _assignment(self, node: typed.Assign) -> Code:
+        place, value, operators = node.place, node.value, self._expressions.operators
+        if isinstance(place, typed.Load) and self._usage.ends_with_an_error(place.variable) and _is_whole(value):
+            # Checking after storing saves a temporary.
+            target, result = (
+                self._value(place),
+                operators.unchecked(value, self._value(value.left), self._value(value.right)),
+            )
+            return [store(target, result), *for_effect(operators.overflow_checked(value, target))]
+        return [self._assign(place, self._value(value))]
 
     def _assign(self, place: typed.Expression, value: ast.expr) -> ast.stmt:
         emit = self._emit
@@ -119,7 +130,7 @@ class Statements:
         body = self._round(node.body, list)
         del ranges.counters[counter]
         numbers = self._emit.fill("range(a, b - 1, -1)" if node.descending else "range(a, b + 1)", a=first, b=last)
-        return ast.For(_stored(self._value(node.counter)), numbers, body, [])
+        return ast.For(stored(self._value(node.counter)), numbers, body, [])
 
     def _steered(self, node: typed.For, last: typed.Expression) -> ast.stmt:
         """The counter ends on its last value, never beyond it."""
@@ -131,26 +142,14 @@ class Statements:
 
     def _foreach(self, node: typed.ForEach) -> Code:
         emit, type = self._emit, node.collection.type
-        collection, item = self._value(node.collection), _stored(load(node.item.slot))
+        collection, item = self._value(node.collection), stored(load(node.item.slot))
         if type.name in types.TEXTS:
             collection = emit.call(operators.chars, collection)
         elif dimensions(type) > 1:
             collection = emit.call(operators.elements, collection, dimensions(type))
-        if type.name != "List" or not _may_change_a_list(node.body):
-            return [ast.For(item, collection, self._round(node.body, list), [])]
-        items, length, version = (load(f"{node.item.slot}_{part}") for part in ("items", "length", "version"))
-
-        def unchanged() -> Code:
-            text = "(len(items) != length or items.version != version) and fail()"
-            return [
-                ast.Expr(
-                    emit.fill(text, items=items, length=length, version=version, fail=operators.collection_modified)
-                )
-            ]
-
-        start = [store(items, collection), store(length, emit.call(len, items))]
-        start.append(store(version, emit.fill("items.version", items=items)))
-        return [*start, ast.For(item, items, self._round(node.body, unchanged), [])]
+        elif type.name == "List" and typed.has_calls(node.body):
+            collection = emit.call(walk, collection)
+        return [ast.For(item, collection, self._round(node.body, list), [])]
 
     def _assert_error(self, node: typed.AssertError) -> ast.stmt:
         emit, error = self._emit, Variable("", types.UNKNOWN).slot
@@ -168,25 +167,6 @@ class Statements:
         return ast.Return(self._value(value))
 
 
-def store(place: ast.expr, value: ast.expr) -> ast.stmt:
-    return ast.Assign([_stored(place)], value)
-
-
-def at(line: int, code: Code) -> Code:
-    """Gives statements their AL line, which the nodes within inherit."""
-    for statement in code:
-        if not hasattr(statement, "lineno"):
-            statement.lineno = statement.end_lineno = line
-    return code
-
-
-def _stored(place: ast.expr) -> ast.expr:
-    target = copy.copy(place)
-    assert isinstance(target, ast.Name | ast.Attribute | ast.Subscript)
-    target.ctx = ast.Store()
-    return target
-
-
 def _filled(code: Code) -> Code:
     return code or [ast.Pass()]
 
@@ -195,6 +175,5 @@ def _forever(body: Code) -> ast.stmt:
     return ast.While(ast.Constant(True), body, [])
 
 
-def _may_change_a_list(body: typed.Block) -> bool:
-    nodes = (node for statement in body for node in statement.walk())
-    return any(isinstance(node, typed.RoutineCall | typed.BuiltinCall) for node in nodes)
+def _is_whole(value: typed.Expression) -> TypeGuard[typed.Arithmetic]:
+    return isinstance(value, typed.Arithmetic) and {value.type.name, value.left.type.name} <= types.RANGES.keys()

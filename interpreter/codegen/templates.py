@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, cast
 
+from interpreter.codegen.nodes import after, keep, load
+
 
 class Template:
     def __init__(self, text: str) -> None:
@@ -44,20 +46,6 @@ class Template:
 
 
 template = cache(Template)
-
-
-def load(name: str) -> ast.Name:
-    return ast.Name(name, ast.Load())
-
-
-def keep(name: str, value: ast.expr) -> ast.expr:
-    return ast.NamedExpr(ast.Name(name, ast.Store()), value)
-
-
-def after(bindings: list[tuple[str, ast.expr]], result: ast.expr) -> ast.expr:
-    """`(name := value) is name and result`, the cheapest sequence that Python has within an expression."""
-    tests: list[ast.expr] = [ast.Compare(keep(name, value), [ast.Is()], [load(name)]) for name, value in bindings]
-    return ast.BoolOp(ast.And(), [*tests, result])
 
 
 def _names_in_order(node: ast.AST, certain: bool) -> Iterator[tuple[ast.Name, bool]]:

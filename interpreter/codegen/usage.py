@@ -33,6 +33,7 @@ class Usage:
         self.boxed: set[Variable] = set()  # the locals that are passed by `var`
         self.loads = Counter[Variable]()
         self.clears_all = False
+        self._survives_errors = False
         self._plain_reads = Counter[Variable]()  # the loads of a Record that need no more than the fields named
         self._fields: defaultdict[Variable, set[int]] = defaultdict(set)
         for node in body.walk():
@@ -42,8 +43,13 @@ class Usage:
     def needs_instance(self) -> bool:
         return self.clears_all or any(variable.storage is Storage.GLOBAL for variable in self.loads)
 
+    def ends_with_an_error(self, variable: Variable) -> bool:
+        """Whether nothing can read the variable once this routine has raised."""
+        is_own = variable.storage in (Storage.LOCAL, Storage.PARAMETER) and variable not in self.boxed
+        return is_own and not self._survives_errors
+
     def only_fields(self, record: Variable) -> frozenset[int] | None:
-        """All that a local Record has to load, unless it is written to or can be seen by other code."""
+        """All that a local Record has to load, unless other code can see it."""
         return frozenset(self._fields[record]) if self._plain_reads[record] == self.loads[record] else None
 
     def _note(self, node: typed.Node) -> None:
@@ -56,6 +62,8 @@ class Usage:
                     self.boxed.add(variable)
             case typed.FieldOf(record=typed.Load(variable=record)):
                 self._read(record, [node.field.id])
+            case typed.AssertError():
+                self._survives_errors = True
             case typed.BuiltinCall():
                 self._note_call(node)
 

@@ -16,6 +16,7 @@ overloads: the closest fit wins, then the first declared. `X.Name := Value` call
 | `T`; `K`, `V` | the element of the receiving List; the key and value of the receiving Dictionary |
 | `Self` | a value of the receiver's own type |
 | `Any`, `Variant`; `Array` | a Variant: the value, not copied, with its static type |
+| `Formatted` | any value, as the text that Format gives for it |
 | `var` and a type | a Ref, whose `value` converts what is written; a Record is passed as itself |
 | `var Any` | a Place |
 | `Field` | the Field that is named, of the receiving Record or Query |
@@ -93,7 +94,7 @@ class Builtin:
 
     @property
     def heading(self) -> str:
-        return self.signature.removeprefix(self.receiver).strip()
+        return self.signature.removeprefix(self.receiver).strip().replace(": Formatted", ": Any")
 
     @property
     def description(self) -> str:

@@ -69,6 +69,11 @@ def stack_of(error: BaseException) -> tuple[Frame, ...]:
     return _al_frames(traceback.walk_tb(error.__traceback__))[::-1]
 
 
+def raised_by_al(error: BaseException) -> bool:
+    """Whether generated code itself raised it, rather than something that it called."""
+    return bool(_al_frames(list(traceback.walk_tb(error.__traceback__))[-1:]))
+
+
 def current_stack() -> tuple[Frame, ...]:
     return _al_frames(traceback.walk_stack(inspect.currentframe()))
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NoReturn
 
-from interpreter.runtime.session import OVERFLOW
+from interpreter.runtime.session import BAD_INDEX, OVERFLOW, ZERO_DIVISOR
 from interpreter.runtime.utf16 import joined, units
+from interpreter.types import Type
 from sqlengine.errors import DataError
 from sqlengine.values import dates
 from sqlengine.values.collation import text_key
@@ -22,7 +23,7 @@ def within(value: int, least: int, most: int) -> int:
 
 
 def zero_divisor() -> NoReturn:
-    raise DataError("Attempted to divide by zero.")
+    raise DataError(ZERO_DIVISOR)
 
 
 def whole_div(dividend: int, divisor: int) -> int:
@@ -118,8 +119,8 @@ def _bad_position(index: int) -> NoReturn:
     raise DataError(f"The value of the text index, {index}, is outside of the permitted range.")
 
 
-def bad_index(index: int, length: int) -> NoReturn:
-    raise DataError(f"Index out of bounds: {index} is outside of the permitted range of the array, 1 to {length}.")
+def bad_index() -> NoReturn:
+    raise DataError(BAD_INDEX)
 
 
 def elements(array: list[Value], dimensions: int) -> Iterator[Value]:
@@ -127,11 +128,8 @@ def elements(array: list[Value], dimensions: int) -> Iterator[Value]:
         yield from elements(element, dimensions - 1) if dimensions > 1 else (element,)
 
 
-def copied_array(array: list[Value], dimensions: int, holds_records: bool) -> list[Value]:
-    if dimensions > 1:
-        return [copied_array(part, dimensions - 1, holds_records) for part in array]
-    return [record.copied() for record in array] if holds_records else array.copy()
-
-
-def collection_modified() -> NoReturn:
-    raise DataError("Collection was modified; enumeration operation may not execute.")
+def copied_array(array: list[Value], type: Type) -> list[Value]:
+    [element] = type.arguments
+    if element.name == "Array":
+        return [copied_array(part, element) for part in array]
+    return [record.copied(element.temporary) for record in array] if element.name == "Record" else array.copy()

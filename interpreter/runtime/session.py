@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar, cast
 
-from interpreter.runtime.errors import ALError, RunError, stack_of
+from interpreter.runtime.errors import ALError, RunError, raised_by_al, stack_of
 from interpreter.runtime.host import Host
 from interpreter.runtime.objects import Objects
 from sqlengine.errors import DataError, EngineError
@@ -16,10 +16,19 @@ from sqlengine.values.types import Value
 
 T = TypeVar("T")
 
-# What AL catches. Python raises the last two itself, which costs generated code nothing.
-CATCHABLE = (DataError, decimal.Overflow, RecursionError)
 OVERFLOW = "Arithmetic operation resulted in an overflow."
-_RECURSION = "There is insufficient memory to execute this function. This can be caused by recursive function calls."
+ZERO_DIVISOR = "Attempted to divide by zero."
+BAD_INDEX = "Index out of bounds: it is outside of the permitted range of the array."
+_NO_MEMORY = "There is insufficient memory to execute this function. This can be caused by recursive function calls."
+
+# Generated code leaves these checks to Python, where they cost nothing.
+_PYTHON_ERRORS: dict[type[Exception], str] = {
+    decimal.Overflow: OVERFLOW,
+    ZeroDivisionError: ZERO_DIVISOR,
+    IndexError: BAD_INDEX,
+    RecursionError: _NO_MEMORY,
+}
+CATCHABLE = (DataError, *_PYTHON_ERRORS)
 _PYTHON_FRAMES = 5000
 
 # 18 digits; with this Emin, smaller numbers are rounded to 18 places.
@@ -80,6 +89,7 @@ def allow_deep_recursion() -> None:
 
 
 def _message(error: BaseException) -> str:
-    if isinstance(error, decimal.Overflow):
-        return OVERFLOW
-    return _RECURSION if isinstance(error, RecursionError | MemoryError) else str(error)
+    if isinstance(error, IndexError) and not raised_by_al(error):
+        raise error  # a bug of ours, which must not pass for one of the program
+    messages = {**_PYTHON_ERRORS, MemoryError: _NO_MEMORY}
+    return next((message for kind, message in messages.items() if isinstance(error, kind)), str(error))

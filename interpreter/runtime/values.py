@@ -1,15 +1,41 @@
 """The values that the language itself knows: lists, variants and references to variables."""
 
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from interpreter.types import NOTHING, Type
+from sqlengine.errors import DataError
 from sqlengine.values.types import Value
 
 
 class List(list[Value]):
-    """An AL List. `foreach` notices a longer list by itself; every change but an append must add one to `version`."""
-
     version = 0
+
+
+# By the id of each List that a `foreach` is going through, whether it has changed for each such loop.
+WALKED: dict[int, list[list[bool]]] = {}
+
+
+def note_change(items: list[Value]) -> None:
+    """Goes with every change to a List but an append. It has nothing to do while WALKED is empty."""
+    for changed in WALKED.get(id(items), ()):
+        changed[0] = True
+
+
+def walk(items: list[Value]) -> Iterator[Value]:
+    """The elements of a List, which must not change meanwhile."""
+    length, changed = len(items), [False]
+    loops = WALKED.setdefault(id(items), [])
+    loops.append(changed)
+    try:
+        for item in items:
+            yield item
+            if changed[0] or len(items) != length:
+                raise DataError("Collection was modified; enumeration operation may not execute.")
+    finally:
+        loops[:] = [other for other in loops if other is not changed]
+        if not loops:
+            del WALKED[id(items)]
 
 
 class Variant(NamedTuple):

@@ -1,0 +1,234 @@
+"""AL beside the same algorithm in plain Python: `python -m tests.benchmarks.computation [NAME...]`.
+
+The time of AL includes parsing, checking and compiling it. Both sides must print the same answer.
+"""
+
+import json
+import sys
+import tempfile
+import time
+from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
+from statistics import geometric_mean
+
+from interpreter.running import open_session, run_program
+from sqlengine.storage.company import Company
+
+WORK = {}
+
+
+def beside(program):
+    def register(function):
+        WORK[function.__name__] = (program, function)
+        return function
+
+    return register
+
+
+@beside("""
+var N, D, Primes: Integer; IsPrime: Boolean;
+begin
+    for N := 2 to 60000 do begin
+        IsPrime := true;
+        D := 2;
+        while IsPrime and (D * D <= N) do begin
+            if N mod D = 0 then IsPrime := false;
+            D += 1;
+        end;
+        if IsPrime then Primes += 1;
+    end;
+    Message('%1', Primes);
+end;""")
+def integers():
+    primes = 0
+    for n in range(2, 60001):
+        is_prime, d = True, 2
+        while is_prime and d * d <= n:
+            if n % d == 0:
+                is_prime = False
+            d += 1
+        if is_prime:
+            primes += 1
+    return primes
+
+
+@beside("""
+var Crossed: array[500000] of Boolean; I, J, Primes: Integer;
+begin
+    for I := 2 to 500000 do
+        if not Crossed[I] then begin
+            Primes += 1;
+            J := I + I;
+            while J <= 500000 do begin
+                Crossed[J] := true;
+                J += I;
+            end;
+        end;
+    Message('%1', Primes);
+end;""")
+def arrays():
+    crossed, primes = [False] * 500001, 0
+    for i in range(2, 500001):
+        if not crossed[i]:
+            primes += 1
+            j = i + i
+            while j <= 500000:
+                crossed[j] = True
+                j += i
+    return primes
+
+
+@beside("""
+var I: Integer; Net, Total: Decimal;
+begin
+    for I := 1 to 150000 do begin
+        Net := I * 1.37;
+        Total += Net + Round(Net * 19 / 100, 0.01);
+    end;
+    Message(Format(Total, 0, 9));
+end;""")
+def decimals():
+    total, price, cent = Decimal(0), Decimal("1.37"), Decimal("0.01")
+    for i in range(1, 150001):
+        net = i * price
+        total += net + (net * 19 / 100).quantize(cent, ROUND_HALF_UP)
+    return f"{total.normalize():f}"
+
+
+@beside("""
+var I, Found: Integer; Line: Text;
+begin
+    for I := 1 to 150000 do begin
+        Line := StrSubstNo('inv-%1/%2', I, I mod 12);
+        Line := UpperCase(CopyStr(Line, 1, 3)) + CopyStr(Line, 4, 20).Replace('/', '-');
+        if StrPos(Line, '7-1') > 0 then Found += StrLen(Line);
+    end;
+    Message('%1', Found);
+end;""")
+def text():
+    found = 0
+    for i in range(1, 150001):
+        line = f"inv-{i}/{i % 12}"
+        line = line[:3].upper() + line[3:23].replace("/", "-")
+        if line.find("7-1") >= 0:
+            found += len(line)
+    return found
+
+
+@beside("""
+var Numbers: List of [Integer]; I, Number, Sum: Integer;
+begin
+    for I := 1 to 300000 do Numbers.Add(I mod 977);
+    for I := 2 to Numbers.Count() do Numbers.Set(I, (Numbers.Get(I) + Numbers.Get(I - 1)) mod 1000);
+    foreach Number in Numbers do Sum += Number;
+    Message('%1', Sum);
+end;""")
+def lists():
+    numbers, total = [], 0
+    for i in range(1, 300001):
+        numbers.append(i % 977)
+    for i in range(1, len(numbers)):
+        numbers[i] = (numbers[i] + numbers[i - 1]) % 1000
+    for number in numbers:
+        total += number
+    return total
+
+
+@beside("""
+var Counts: Dictionary of [Text, Integer]; I: Integer; Name: Text;
+begin
+    for I := 1 to 300000 do begin
+        Name := 'C' + Format(I mod 5003);
+        if Counts.ContainsKey(Name) then Counts.Set(Name, Counts.Get(Name) + 1) else Counts.Add(Name, 1);
+    end;
+    Message('%1', Counts.Get('C7'));
+end;""")
+def dictionaries():
+    counts = {}
+    for i in range(1, 300001):
+        name = f"C{i % 5003}"
+        if name in counts:
+            counts[name] = counts[name] + 1
+        else:
+            counts[name] = 1
+    return counts["C7"]
+
+
+@beside("""
+procedure Fibonacci(N: Integer): Integer
+begin
+    if N < 2 then exit(N);
+    exit(Fibonacci(N - 1) + Fibonacci(N - 2));
+end;
+begin
+    Message('%1', Fibonacci(28));
+end;""")
+def calls():
+    def fibonacci(n):
+        if n < 2:
+            return n
+        return fibonacci(n - 1) + fibonacci(n - 2)
+
+    return fibonacci(28)
+
+
+@beside("""
+var Line: JsonObject; Lines: JsonArray; Token, Quantity: JsonToken; I, Sum: Integer; Written: Text;
+begin
+    for I := 1 to 40000 do begin
+        Clear(Line);
+        Line.Add('no', 'I' + Format(I));
+        Line.Add('quantity', I mod 9);
+        Lines.Add(Line);
+    end;
+    Lines.WriteTo(Written);
+    Lines.ReadFrom(Written);
+    foreach Token in Lines do begin
+        Token.AsObject().Get('quantity', Quantity);
+        Sum += Quantity.AsValue().AsInteger();
+    end;
+    Message('%1', Sum);
+end;""")
+def json_documents():
+    lines, total = [], 0
+    for i in range(1, 40001):
+        line = {}
+        line["no"] = f"I{i}"
+        line["quantity"] = i % 9
+        lines.append(line)
+    for line in json.loads(json.dumps(lines)):
+        total += line["quantity"]
+    return total
+
+
+def timed(work):
+    started = time.process_time()
+    answer = work()
+    return time.process_time() - started, str(answer)
+
+
+def compare(company, program, plain, rounds=5):
+    def al():
+        with company.reading():
+            session = open_session(company)
+            run_program(program, session)
+        return "\n".join(session.host.lines)
+
+    pairs = [(timed(al), timed(plain)) for _ in range(rounds)]
+    (ours, answer), (theirs, expected) = (min(side) for side in zip(*pairs, strict=True))
+    assert answer == expected, (answer, expected)
+    return ours, theirs
+
+
+def main(names):
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder, Company.create(Path(folder, "Empty.company")) as company:
+        for name in names or WORK:
+            ours, theirs = compare(company, *WORK[name])
+            ratios.append(ours / theirs)
+            print(f"{name:16}AL {ours * 1000:5.0f} ms   Python {theirs * 1000:5.0f} ms   {ratios[-1]:.2f}x")
+    print(f"geometric mean {geometric_mean(ratios):.2f}x")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
