@@ -4,9 +4,12 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QDialog, QFrame, QLineEdit, QStackedWidget, QWidget
 
-from aiservices.providers.keys import Key, describe_key
+from aiservices.errors import AiError
+from aiservices.providers.keys import describe_key
+from aiservices.providers.presets import PRESETS
 from aiservices.providers.provider import Provider
 from aiservices.providers.registry import Providers
 from aiservices.services import AiServices
@@ -40,13 +43,23 @@ class ProvidersWindow(QDialog):
         self.list.fill(_entry(each) for each in providers)
         self.list.currentItemChanged.connect(self._open)
         self.list.setCurrentItem(self.list.rows[next((n for n, each in enumerate(providers) if each.active), 0)])
-        self.finished.connect(lambda: self.page.save())
 
     @property
     def page(self) -> "ProviderPage":
         page = self._stack.currentWidget()
         assert isinstance(page, ProviderPage)
         return page
+
+    def done(self, result: int) -> None:
+        """What is still being typed is saved first."""
+        start(self._close(result))
+
+    async def _close(self, result: int) -> None:
+        for page in list(self._pages.values()):
+            if not await page.finish():
+                self.list.setCurrentItem(self.list.rows[list(PRESETS).index(page.provider.id)])
+                return
+        super().done(result)
 
     def _open(self, item: Row) -> None:
         provider_id = item.entry.value
@@ -77,16 +90,16 @@ class ProviderPage(QFrame):
         super().__init__()
         styled(self, "surface")
         self._providers = providers
-        self._provider = providers.get(provider_id)
+        self.provider = providers.get(provider_id)
         self._saving = asyncio.Lock()
-        self._build(self._provider)
+        self._finished = self._warned = False
+        self._build(self.provider)
         self._probe = Latest(self.notice.error)
         for field in (self.endpoint, self.key, self._model_text):
             field.editingFinished.connect(self.save)
         self.model.activated.connect(self.save)
         self.toggle.clicked.connect(self._toggled)
         self._show_place()
-        start(self._show_key(), self.notice.error)
 
     def _build(self, provider: Provider) -> None:
         preset = provider.preset
@@ -121,34 +134,53 @@ class ProviderPage(QFrame):
         self.setLayout(column(head, fields, self.notice, None, margins=(24, 18, 24, 18), spacing=16))
 
     def save(self) -> None:
-        start(self._save(), self.notice.error)
+        if not self._finished:
+            start(self._save(), self.notice.error)
+
+    async def finish(self) -> bool:
+        """Saves, and ends the page's work. False, once, if something on it cannot be saved."""
+        self._probe.cancel()
+        try:
+            await self._save()
+        except AiError as error:
+            if not self._warned:
+                self._warned = True
+                self.notice.error(f"{error} Closing again discards it.")
+                return False
+        self._finished = True
+        return True
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._finished = False
+        self.save()
 
     async def _save(self) -> Provider:
         """The endpoint first: a key must never be tied to an older endpoint than the one on the screen."""
         async with self._saving:
             self._save_settings()
             if secret := self.key.text():
-                await asyncio.to_thread(self._providers.keys.save, self._provider, secret)
+                await asyncio.to_thread(self._providers.keys.save, self.provider, secret)
                 self.key.clear()
             await self._show_key()
-            return self._provider
+            return self.provider
 
     def _save_settings(self) -> None:
         endpoint, model = self.endpoint.text(), self.model.currentText()
-        if (endpoint, model) != (self._provider.endpoint, self._provider.model):
-            self._provider = self._providers.update(self._provider.id, endpoint=endpoint, model=model)
-            self.endpoint.setText(self._provider.endpoint)
-            self.model.setEditText(self._provider.model)
+        if (endpoint, model) != (self.provider.endpoint, self.provider.model):
+            self.provider = self._providers.update(self.provider.id, endpoint=endpoint, model=model)
+            self.endpoint.setText(self.provider.endpoint)
+            self.model.setEditText(self.provider.model)
             self.notice.hide()
             self._show_place()
 
     def _toggled(self, active: bool) -> None:
-        self._providers.update(self._provider.id, active=active)
+        self._providers.update(self.provider.id, active=active)
         self.saved.emit()
 
     async def _remove_key(self) -> None:
-        await asyncio.to_thread(self._providers.keys.remove, self._provider)
-        await self._show_key()
+        async with self._saving:
+            await asyncio.to_thread(self._providers.keys.remove, self.provider)
+            await self._show_key()
 
     def _run(self, doing: str, probe: Callable[[Provider], Awaitable[str]]) -> None:
         async def run() -> None:
@@ -170,13 +202,13 @@ class ProviderPage(QFrame):
         return f"{provider.name} lists {counted(len(names), 'model')}. Any other name can be typed."
 
     async def _show_key(self) -> None:
-        key: Key | None = await asyncio.to_thread(self._providers.keys.find, self._provider)
-        self.key_state.setText(describe_key(self._provider, key))
+        key = await asyncio.to_thread(self._providers.keys.find, self.provider)
+        self.key_state.setText(describe_key(self.provider, key))
         self.key.setPlaceholderText("Type here to replace the key" if key else "Paste the API key")
         self.remove_key.setVisible(bool(key and key.source != "environment"))
 
     def _show_place(self) -> None:
-        provider = self._provider
+        provider = self.provider
         place = f"What the agents read is sent to {provider.host}." if provider.endpoint else ""
         place = "The endpoint is on this machine." if provider.is_local else place
         self._place.setText(f"{place} {provider.preset.hint}".strip())

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
 
 from aiservices.agent import Agent
@@ -42,6 +42,8 @@ class Intro(QWidget):
 
 class Question(QWidget):
     """Waits for yes or no, and then folds into one line that can be opened again."""
+
+    answered = Signal()
 
     def __init__(self, title: str, body: QWidget, accept: str, decline: str, *, with_reason: bool = False) -> None:
         super().__init__()
@@ -83,6 +85,7 @@ class Question(QWidget):
     def _give(self, accepted: bool, reason: str = "") -> None:
         if not self._answer.done():
             self._answer.set_result((accepted, reason))
+            self.answered.emit()
 
     def _fold(self, outcome: str, mark: tuple[str, str], reason: str) -> None:
         self.summary.title.setText(outcome)

@@ -84,7 +84,7 @@ def _prose(run: Sequence["Token"]) -> Iterator[Segment]:
 
 
 def _html(tokens: Sequence["Token"]) -> str:
-    return str(_parser().renderer.render(tokens, _parser().options, {}))
+    return str(_parser().renderer.render(tokens, _parser().options, {})).replace(">\n", ">")  # Qt would show a space
 
 
 def _joined(segments: Sequence[Segment]) -> list[Segment]:

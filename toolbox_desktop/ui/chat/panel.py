@@ -175,6 +175,7 @@ class ChatPanel(QFrame):
         self.transcript.add_widget(question)
         self.transcript.hold_on_click(question.summary)
         self._question = question
+        question.answered.connect(self.setFocus)
         try:
             return await question.answer(yes, no)
         finally:
@@ -272,7 +273,7 @@ class ChatPanel(QFrame):
         offers = [("Retry", self.retry), *self._set_up_offer(error)]
         other = self.chat.default_provider
         if other and other != self.chat.provider:
-            offers.append((f"Go On with {other.name}", partial(self._go_on_with, other)))
+            offers.append((f"Go On with {(other.model or other.name)[:26]}", partial(self._go_on_with, other)))
         return offers
 
     def _set_up_offer(self, error: AiError) -> list[Offer]:
