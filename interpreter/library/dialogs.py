@@ -16,7 +16,9 @@ _FULL_BAR = 10_000
 
 
 def _worded(pattern: str, *values: str) -> str:
-    return substitute(pattern.replace("\\", "\n"), *values)
+    text = substitute(pattern.replace("\\", "\n"), *values)
+    # No console can print half of a surrogate pair, which CopyStr can leave.
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 @builtin(

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
@@ -36,12 +37,14 @@ def _section(title: str, found: list[Entry]) -> Iterator[str]:
     yield f"\n## {title}"
     if supported := [entry for entry in found if entry.overloads]:
         yield "\n| Signature | What it does |\n|---|---|"
-        for description, alike in groupby(supported, _explanation):
-            yield _row(_code(signature for entry in alike for signature in entry.signatures), description)
+        alike = defaultdict[str, list[str]](list)
+        for entry in supported:
+            alike[_explanation(entry)] += entry.signatures
+        yield from (_row(_code(signatures), explanation) for explanation, signatures in alike.items())
     if missing := sorted((entry for entry in found if not entry.overloads), key=lambda entry: entry.missing_because):
         yield "\n| Not supported | Because |\n|---|---|"
-        for reason, alike in groupby(missing, lambda entry: entry.missing_because):
-            yield _row(_code((entry.name for entry in alike), ", "), reason)
+        for reason, refused in groupby(missing, lambda entry: entry.missing_because):
+            yield _row(_code((entry.name for entry in refused), ", "), reason)
 
 
 def _explanation(entry: Entry) -> str:

@@ -61,7 +61,7 @@ def read_layout(pattern: str) -> Layout:
     for text, name, argument in _parts(pattern):
         if name is None:
             parts.append(text)
-        elif name == "filler character" and len(argument) == 1:
+        elif name in ("filler character", "filler char") and len(argument) == 1:
             # It belongs to the field before it; with none there, to all that follow.
             if parts and isinstance(parts[-1], Field):
                 parts[-1] = replace(parts[-1], filler=argument)

@@ -121,7 +121,7 @@ def _choice(text: str, type: FieldType, number: int) -> int:
 
 
 _ISO_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?:Z|T00:00:00(?:\.0+)?Z?)?")
-_DATE = re.compile(r"(?i)(C?) ?([0-9]+(?:[^\w:]+[0-9]+){0,2})\.?(C?)D?")
+_DATE = re.compile(r"(?i)(C?) ?([0-9]+(?:[\W_]+[0-9]+){0,2})\.?(C?)D?")
 
 
 def _date(text: str, region: Region, number: int) -> int:
@@ -203,7 +203,7 @@ def _time(text: str, region: Region, number: int) -> int:
 
 
 _ISO_MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9:.]+))?(Z|([-+])([01][0-9]):?([0-5][0-9]))?")
-_MOMENT = re.compile(r"(\S+|[0-9]+ [0-9]+ [0-9]+)(?:\s+(.+))?")
+_MOMENT = re.compile(r"([^\s:]+|[0-9]+ [0-9]+ [0-9]+)(?:\s+(.+))?")
 
 
 def _date_time(text: str, region: Region, number: int) -> int:

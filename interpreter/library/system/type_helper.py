@@ -312,6 +312,8 @@ def evaluate(session: Session, _: object, variable: Ref, text: str, pattern: str
     type, place = variable.value.type, _culture(culture)
     if type.name not in ("Date", "DateTime", "Decimal", "Integer"):
         raise DataError("The Type is not supported by the Evaluate function.")
+    if not text.strip():
+        return False
     try:
         if pattern and type.name in ("Date", "DateTime"):
             value = _moment(session, text, pattern, place, type.name)
@@ -320,7 +322,7 @@ def evaluate(session: Session, _: object, variable: Ref, text: str, pattern: str
     except (ValueError, DataError):
         return False
     variable.value = Variant(type, value)
-    return bool(text.strip())
+    return True
 
 
 def _moment(session: Session, text: str, pattern: str, place: Region, type_name: str) -> int:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from interpreter.library.unsupported import REASONS
 from interpreter.running import check_program
 from tests.interpreter.library.hosts import SheetHost
 
+DOCS = Path(__file__).parents[3] / "docs"
 EXAMPLES = sorted({builtin.example for builtin in all_builtins() if builtin.example})
 
 
@@ -27,7 +29,7 @@ def test_nothing_is_both_supported_and_missing():
 
 
 def test_the_reference_page_is_current():
-    written = (Path(__file__).parents[3] / "docs" / "al-reference.md").read_text(encoding="utf-8")
+    written = (DOCS / "al-reference.md").read_text(encoding="utf-8")
     assert written == page(), "Run: python -m interpreter.library.reference docs/al-reference.md"
 
 
@@ -67,3 +69,8 @@ def test_only_our_own_functions_are_marked():
     names = {builtin.name for builtin in all_builtins() if is_toolbox_only(builtin)}
     assert {"ExcelSet", "Dump"} <= names
     assert "Message" not in names
+
+
+def test_the_programs_in_the_manual_compile(empty_company):
+    programs = re.findall(r"```al\n(.*?)```", (DOCS / "al.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert [check_program(program, empty_company.catalog) for program in programs] == [[], [], []]

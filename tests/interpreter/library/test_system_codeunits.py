@@ -21,6 +21,8 @@ PROGRAM = """
         (r"Regex.Replace('a1b2c3', '(?<digit>\d)', '<${digit}$$$9>', 2)", "a<1$$9>b<2$$9>c3"),
         (r"Regex.Replace('ab', '(?<first>a)(b)', '$1$2$&')", "baab"),
         (r"Regex.IsMatch('aa', '(?<x>\p{L})\k<x>\z')", "Yes"),
+        (r"Regex.IsMatch('abb', '^(?<x>a)(b)\1$')", "Yes"),
+        ("Regex.Replace('ledger', '[a-z-[aeiou]]+', '.')", ".e.e."),
         ("Regex.Unescape(Regex.Escape('a.b (c)')) + Regex.Escape('1+1')", r"a.b (c)1\+1"),
         ("Helper.BitwiseXor(12, 10) + Helper.GetOptionNo('b', 'A,B')", "7"),
         ("Helper.IntToHex(255) + Helper.UriEscapeDataString('a b/é')", "FFa%20b%2F%C3%A9"),

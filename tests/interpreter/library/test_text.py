@@ -5,6 +5,7 @@ import pytest
     ("expression", "expected"),
     [
         ("CopyStr('a🚚b', 2, 2) + Format(StrPos('a🚚b', 'b'))", "🚚4"),
+        ("CopyStr('a🚚', 1, 2)", "a\ufffd"),
         ("DelStr('🚚🚚x', 1, 2) + InsStr('🚚x', '-', 3)", "🚚x🚚-x"),
         ("'é🚚'.PadLeft(4, '.') + PadStr('🚚', 3, '.')", ".é🚚🚚."),
         ("DelChr('  a b  ', '<>') + DelChr('a b', '', ' ') + DelChr('a b', '=', '')", "a ba ba b"),
