@@ -1,13 +1,13 @@
 -- What each customer owed on a date, by days overdue.
 -- Payments made after that date do not count.
-WITH AsOf AS (SELECT DATE '2026-09-30' AS "Date"),
+WITH Cutoff AS (SELECT DATE '2026-09-30' AS "Date"),
 Owed AS (
     SELECT
         d."Customer No.",
         d."Amount (LCY)" AS Amount,
-        DATEDIFF(day, d."Initial Entry Due Date", AsOf."Date") AS Days
+        DATEDIFF(day, d."Initial Entry Due Date", Cutoff."Date") AS Days
     FROM "Detailed Cust. Ledg. Entry" d
-    JOIN AsOf ON d."Posting Date" <= AsOf."Date"
+    JOIN Cutoff ON d."Posting Date" <= Cutoff."Date"
 )
 SELECT
     c."No.",
