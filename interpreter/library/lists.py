@@ -7,7 +7,7 @@ from interpreter.library.registry import builtin
 from interpreter.runtime.conversions import convert
 from interpreter.runtime.errors import refuse
 from interpreter.runtime.session import Session
-from interpreter.runtime.values import List, Ref, Variant
+from interpreter.runtime.values import WALKED, List, Ref, Variant, note_change
 from interpreter.types import TEXTS
 from sqlengine.errors import DataError
 from sqlengine.values.types import Value
@@ -110,8 +110,7 @@ def last_index_of(items: List, value: Value) -> int:
 
 @builtin(
     "List.Set(Index: Integer, NewValue: T): Boolean",
-    # The version is 0 until a foreach starts watching it.
-    inline="not setitem(items, index - 1, value) if 0 < index <= len(items) and not items.version "
+    inline="not setitem(items, index - 1, value) if 0 < index <= len(items) and not WALKED "
     "else set_element(used, items, index, value)",
 )
 def set_element(used: bool, items: List, index: int, value: Value) -> bool:
@@ -119,7 +118,8 @@ def set_element(used: bool, items: List, index: int, value: Value) -> bool:
     if not 0 < index <= len(items):
         return refuse(used, _outside(items, index))
     setitem(items, index - 1, value)
-    items.version += 1
+    if WALKED:
+        note_change(items)
     return True
 
 
@@ -135,7 +135,7 @@ def insert(used: bool, items: List, index: int, value: Value) -> bool:
     if not _holds(items, index, 0):
         return refuse(used, _outside(items, index))
     items.insert(index - 1, value)
-    items.version += 1
+    note_change(items)
     return True
 
 
@@ -151,7 +151,8 @@ def remove_range(used: bool, items: List, index: int, count: int = 1) -> bool:
     if not _holds(items, index, count):
         return refuse(used, _outside(items, index, count))
     del items[index - 1 : index - 1 + count]
-    items.version += count > 0
+    if count:
+        note_change(items)
     return True
 
 
@@ -159,7 +160,7 @@ def remove_range(used: bool, items: List, index: int, count: int = 1) -> bool:
 def reverse(items: List) -> None:
     """Reverses the order of the elements."""
     items.reverse()
-    items.version += 1
+    note_change(items)
 
 
 @builtin("CompressArray(StringArray: Array): Integer")

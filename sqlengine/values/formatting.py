@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
+from itertools import product
 from uuid import UUID
 
 from sqlengine.errors import DataError
@@ -21,7 +22,7 @@ _MOMENTS = frozenset({Kind.DATE, Kind.TIME, Kind.DATE_TIME})
 def format_value(value: Value, type: FieldType, region: Region, number: int = 0) -> str:
     """The value in one of AL's standard formats: 0 to show, 1 to edit, 2 as code, 9 as in XML."""
     kind = type.kind
-    if number == 0 and (quick := _QUICK.get(kind)):
+    if quick := _QUICK.get((kind, number)):
         return quick(value, region)
     if kind in _UNPATTERNED:
         return _UNPATTERNED[kind](value, number)
@@ -194,7 +195,10 @@ _UNPATTERNED: dict[Kind, Callable[[Value, int], str]] = {
     Kind.DATE_FORMULA: _date_formula,
     Kind.BLOB: lambda value, _: "*" if value else "",
 }
-_QUICK: dict[Kind, Callable[[Value, Region], str]] = {
-    **dict.fromkeys((Kind.TEXT, Kind.CODE, Kind.INTEGER, Kind.BIG_INTEGER), lambda value, _: str(value)),
-    Kind.DECIMAL: decimal_text,
+# What grids, exports and placeholders ask for most.
+_QUICK: dict[tuple[Kind, int], Callable[[Value, Region], str]] = {
+    **dict.fromkeys(product((Kind.INTEGER, Kind.BIG_INTEGER), (0, XML)), lambda value, _: str(value)),
+    (Kind.DECIMAL, 0): decimal_text,
+    (Kind.DECIMAL, XML): lambda value, _: plain(Decimal(value)),
+    (Kind.DATE, XML): lambda value, _: dates.to_date(value).isoformat() if value else "",
 }

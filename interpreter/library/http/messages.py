@@ -168,7 +168,7 @@ def _declare_reading(method: str, type: str, description: str) -> None:
         values = [header.value for header in headers.named(name) if header.secret == (type == "SecretText")]
         if not values:
             return refuse(used, f"The given header was not found: {name}.")
-        if isinstance(target, List):
+        if isinstance(target, list):
             target.extend(values)
         elif target.type.arguments[0].name == type:
             target.value[: len(values)] = values[: len(target.value)]

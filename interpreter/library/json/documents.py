@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from interpreter.library.dictionaries import Dictionary
 from interpreter.library.formats import shown_as
 from interpreter.library.json.notation import read_json, read_yaml, write_json, write_yaml
 from interpreter.library.json.paths import select
@@ -85,8 +86,12 @@ def _write(target: Ref | OutStream, text: str) -> bool:
 
 
 @builtin("JsonObject.WriteWithSecretsTo(Secrets: Dictionary of [Text, SecretText], var Result: SecretText): Boolean")
-def write_with_secrets(used: bool, token: Token, secrets: dict[str, str], result: Ref) -> bool:
+def write_with_secrets(used: bool, token: Token, secrets: Dictionary, result: Ref) -> bool:
     """Writes JSON in which secrets replace the values at their paths. The object itself is not changed."""
+    return _write_replacing(used, token, secrets.entries, result)
+
+
+def _write_replacing(used: bool, token: Token, secrets: dict[str, str], result: Ref) -> bool:
     document = clone(token)
     for path, secret in secrets.items():
         match select(document, path):
@@ -100,7 +105,7 @@ def write_with_secrets(used: bool, token: Token, secrets: dict[str, str], result
 @builtin("JsonObject.WriteWithSecretsTo(Path: Text, Secret: SecretText, var Result: SecretText): Boolean")
 def write_with_secret(used: bool, token: Token, path: str, secret: str, result: Ref) -> bool:
     """Writes JSON in which a secret replaces the value at a path."""
-    return write_with_secrets(used, token, {path: secret}, result)
+    return _write_replacing(used, token, {path: secret}, result)
 
 
 @builtin(

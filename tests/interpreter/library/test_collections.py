@@ -6,16 +6,16 @@ from interpreter.library.dictionaries import Dictionary
 
 @given(st.lists(st.tuples(st.sampled_from(["set", "remove", "look"]), st.integers(0, 6))))
 def test_a_new_key_takes_the_place_freed_last(steps):
-    entries, places, freed = Dictionary(), [], []
+    dictionary, places, freed = Dictionary(), [], []
     for step, key in [*steps, ("look", 0)]:
         if step == "look":
-            assert list(entries.ordered_keys()) == [key for key in places if key is not None]
+            assert list(dictionary.ordered_keys()) == [key for key in places if key is not None]
         elif step == "remove" and key in places:
-            entries.discard(key)
+            dictionary.discard(key)
             freed.append(places.index(key))
             places[freed[-1]] = None
         elif step == "set":
-            entries[key] = 1
+            dictionary.entries[key] = 1
             if key not in places:
                 at = freed.pop() if freed else len(places)
                 places[at : at + 1] = [key]
