@@ -13,26 +13,23 @@ from sqlengine.values.types import Kind
 
 MAX_WHOLE_DIGITS = 50
 MAX_PLACES = 40
+_SMALLEST = Decimal(1).scaleb(-MAX_PLACES)
 OVERFLOW = "Arithmetic operation resulted in an overflow."
 _BY_ZERO = "Attempted to divide by zero. Write NULLIF(divisor, 0) to get NULL instead."
 _EXACT_QUOTIENTS = 10**18  # a quotient with a smaller count has no digits for AL's division to round away
 # How each rounding corrects a count that SQLite has divided towards zero.
 _CORRECTIONS = {
     ROUND_DOWN: "",
-    ROUND_HALF_UP: " + {count} % {step} * 2 / {step}",
-    ROUND_FLOOR: " - ({count} % {step} < 0)",
-    ROUND_CEILING: " + ({count} % {step} > 0)",
+    ROUND_HALF_UP: " + {top} % {bottom} * 2 / {bottom}",
+    ROUND_FLOOR: " - ({top} % {bottom} * sign({bottom}) < 0)",
+    ROUND_CEILING: " + ({top} % {bottom} * sign({bottom}) > 0)",
 }
 
 
 def within_limits(value: Decimal) -> Decimal:
     if not value.is_finite() or (value and value.adjusted() >= MAX_WHOLE_DIGITS):
         raise DataError(OVERFLOW)
-    return _to_places(value, MAX_PLACES, ROUND_HALF_UP) if int(value.as_tuple().exponent) < -MAX_PLACES else value
-
-
-def _to_places(value: Decimal, places: int, rounding: str) -> Decimal:
-    return value.quantize(Decimal(1).scaleb(-places), rounding, EXACT)
+    return value.quantize(_SMALLEST, ROUND_HALF_UP, EXACT)
 
 
 def rescaled(term: Term, scale: int) -> Term | None:
@@ -117,7 +114,38 @@ def divide(left: Term, right: Term) -> Term:
             product = multiply(left, number(reciprocal))
             if product.digits and product.digits.largest < _EXACT_QUOTIENTS:
                 return product
-    return Term(_divide(packed(left), packed(right)), DECIMAL)
+    return Term(_divide(packed(left), packed(right)), DECIMAL, quotient=(left, right))
+
+
+def _fraction(term: Term, places: int) -> tuple[Term, Term] | None:
+    """Two integers whose true quotient is the term as a count of 10 ** -places, before any division has rounded it.
+
+    A fraction that misses a whole or a half does so by 1 / (2 * denominator) or more. Within these bounds, rounding to
+    18 digits and 18 places moves it by less, so it is on the same side of each as AL's quotient.
+    """
+    if not term.quotient or not 0 <= places <= MAX_SCALE:
+        return None
+    dividend, divisor = map(shortest, term.quotient)
+    if not (dividend.digits and divisor.digits):
+        return None
+    scale = max(divisor.digits.scale, dividend.digits.scale - places)
+    top, bottom = rescaled(dividend, scale + places), rescaled(divisor, scale)
+    if top and bottom and max(_largest(top) * 10, _largest(bottom) * 10**places) < _EXACT_QUOTIENTS:
+        return top, bottom
+    return None
+
+
+def compared_quotient(quotient: Term, other: Term) -> tuple[str, str] | None:
+    """Two integers that compare as these numbers do, which spares a call to Python for each row."""
+    other = shortest(other)
+    fraction = _fraction(quotient, other.digits.scale) if other.digits else None
+    if not fraction or _largest(other) >= _EXACT_QUOTIENTS:
+        return None
+    top, bottom = fraction
+    return (
+        f"{top.sql} / {_divisor(bottom)} * 2 + sign({top.sql} % {bottom.sql}) * sign({bottom.sql})",
+        f"{other.sql} * 2",
+    )
 
 
 def remainder(left: Term, right: Term) -> Term:
@@ -146,12 +174,25 @@ def rounded(term: Term, places: Term, rounding: str) -> Term:
     digits, wanted = term.digits, places.whole
     if digits and wanted is not None and wanted >= digits.places:
         return term
-    if not digits or wanted is None or digits.scale - wanted > MAX_SCALE:
+    fraction = None if wanted is None else _steps(term, wanted)
+    if wanted is None or not fraction:
         return _result(_round(packed(term), places, rounding), None, term)
-    step, scale = 10 ** (digits.scale - wanted), max(wanted, 0)
-    sql = f"({term.sql} / {step}{_CORRECTIONS[rounding].format(count=term.sql, step=step)})"
-    steps = _result(sql, Digits(digits.largest // step + 1, scale, scale), term)
+    (top, bottom), scale = fraction, max(wanted, 0)
+    sql = f"({top.sql} / {_divisor(bottom)}{_CORRECTIONS[rounding].format(top=top.sql, bottom=bottom.sql)})"
+    least = _largest(bottom) if bottom.constant else 1
+    steps = _result(sql, Digits(min(_largest(top) // max(least, 1) + 1, MAX_PACKED), scale, scale), term)
     return steps if wanted >= 0 else multiply(steps, number(10**-wanted))
+
+
+def _steps(term: Term, places: int) -> tuple[Term, Term] | None:
+    """A fraction for how many steps of 10 ** -places the term is."""
+    if not term.digits:
+        return _fraction(term, places)
+    return (term, number(10 ** (term.digits.scale - places))) if term.digits.scale - places <= MAX_SCALE else None
+
+
+def _largest(term: Term) -> int:
+    return term.digits.largest if term.digits else MAX_PACKED
 
 
 def whole(term: Term, bits: int = 64) -> Term:
@@ -195,7 +236,8 @@ def _whole_quotient(left: Packed, right: Packed) -> Packed:
 
 @callback
 def _round(value: Packed, places: int, rounding: str) -> Packed:
-    return pack(_to_places(unpack(value), max(-MAX_WHOLE_DIGITS, min(places, MAX_PLACES)), rounding))
+    step = Decimal(1).scaleb(-max(-MAX_WHOLE_DIGITS, min(places, MAX_PLACES)))
+    return pack(unpack(value).quantize(step, rounding, EXACT))
 
 
 @callback

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlengine.dialect.conversion import TYPE_NAMES
 from sqlengine.dialect.functions.library import FUNCTIONS
-from sqlengine.dialect.lexer import RESERVED, Token, quote_name, scan
+from sqlengine.dialect.lexer import KEYWORDS, Token, quote_name, scan
 from sqlengine.dialect.outline import Outline, Part, Relation, columns_of, expects_table
 from sqlengine.dialect.script import split
 from sqlengine.dialect.sheet import Sheet
@@ -16,7 +16,7 @@ from sqlengine.schema.model import Field, Table
 
 _PHRASES = {"GROUP": "GROUP BY", "ORDER": "ORDER BY", "LOOKUP": "LOOKUP JOIN", "WITHOUT": "WITHOUT TRIGGERS"}
 _KEYWORDS = sorted(
-    {_PHRASES.get(word, word) for word in RESERVED - {*FUNCTIONS}} | {"LEFT JOIN", "PARTITION BY", "CAST", "ROLLUP"}
+    {_PHRASES.get(word, word) for word in KEYWORDS - {*FUNCTIONS}} | {"LEFT JOIN", "PARTITION BY", "CAST", "ROLLUP"}
 )
 _CLOSERS = {'"': '"', "[": "]", "`": "`", "'": "'"}
 _MOST_OPTIONS = 30

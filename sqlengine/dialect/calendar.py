@@ -16,6 +16,7 @@ from sqlengine.values.region import EN_US
 from sqlengine.values.types import Kind
 
 _JULIAN = 1721425  # the Julian day of the noon before day 1
+_LAST_DAY = date.max.toordinal()
 _SPELLINGS = {
     "year": "yy yyyy",
     "quarter": "qq q",
@@ -83,6 +84,18 @@ CONVERSIONS: dict[tuple[Kind, Kind], Callable[[Term], Term]] = {
 }
 
 
+def among_dates(moment: Term) -> Term:
+    """For comparing a DateTime with Dates as they are stored, and so through their index."""
+    return Term(_place_among_dates(moment), DATE)
+
+
+@callback
+def _place_among_dates(moment: int) -> float:
+    """A closing date stands for 23:59:59, as in Business Central's database."""
+    day, elapsed = divmod(_to_local.python(moment), DAY)
+    return day * 2 + (1 if elapsed == DAY - 1000 else 1.5 if elapsed > DAY - 1000 else 0.5 if elapsed else 0)
+
+
 def _ordinal(term: Term) -> str:
     return f"(nullif({date_of(term).sql}, 0) >> 1)"
 
@@ -132,10 +145,19 @@ def shifted(term: Term, part: str, amount: Term) -> Term:
     if term.kind is Kind.TIME or part not in _DAYS | _MONTHS:
         raise DataError(f"A {part} cannot be added to {describe(term)}.")
     if part in _DAYS:
-        day = Term(f"(({_ordinal(term)} + {amount.sql} * {_DAYS[part]}) * 2)", DATE)
-    else:
-        day = moved(term, f"({amount.sql} * {_MONTHS[part]}) || ' months'", "'floor'")
+        sql = f"({_ordinal(term)} + {amount.sql} * {_DAYS[part]}) * 2"
+    else:  # past the year 9999 SQLite gives NULL, which is only right for a NULL operand
+        months = moved(term, f"({amount.sql} * {_MONTHS[part]}) || ' months'", "'floor'")
+        sql = f"coalesce({months.sql}, 0 * {_ordinal(term)} * {amount.sql})"
+    day = Term(_in_range(Term(sql, DATE), 2), DATE)
     return day if term.kind is Kind.DATE else _on_wall(f"({day.sql} >> 1) * {DAY} + {_wall_clock(term)} % {DAY}")
+
+
+@callback
+def _in_range(value: int, a_day: int) -> int:
+    if not 1 <= value // a_day <= _LAST_DAY:
+        raise DataError("The date is outside the years 1 to 9999.")
+    return value
 
 
 def _on_wall(milliseconds: str) -> Term:
@@ -147,7 +169,7 @@ def plus_milliseconds(term: Term, amount: Term) -> Term:
     if term.kind is Kind.TIME:
         return Term(f"((({_wall_clock(term)} + {amount.sql}) % {DAY} + {DAY}) % {DAY} + 1)", TIME)
     moment = _start_of_day(term) if term.kind is Kind.DATE else term
-    return Term(f"(nullif({moment.sql}, 0) + {amount.sql})", DATE_TIME)
+    return Term(_in_range(Term(f"nullif({moment.sql}, 0) + {amount.sql}", DATE_TIME), DAY), DATE_TIME)
 
 
 def boundaries(part: str, start: Term, end: Term) -> Term:

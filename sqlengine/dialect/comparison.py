@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlengine.dialect import arithmetic
+from sqlengine.dialect import arithmetic, calendar
 from sqlengine.dialect.callbacks import callback
 from sqlengine.dialect.conversion import as_code, as_moment, as_text, convert, same_options, unify
 from sqlengine.dialect.terms import CODE, DECIMAL, Term, condition, constant, describe, quoted
@@ -31,6 +31,10 @@ def comparable(left: Term, right: Term, *, ordering: bool = False) -> tuple[Term
         return (left, right) if same_options(left.type, right.type) else (as_code(left), as_code(right))
     if left.kind is right.kind and not left.is_number:
         return left, right
+    if {left.kind, right.kind} == {Kind.DATE, Kind.DATE_TIME} and not (
+        left if left.kind is Kind.DATE else right
+    ).constant:
+        return (left, calendar.among_dates(right)) if left.kind is Kind.DATE else (calendar.among_dates(left), right)
     try:
         left, right = unify([left, right])
     except DataError:
@@ -63,6 +67,8 @@ def _follow(term: Term, other: Term, ordering: bool) -> tuple[Term, Term]:
 
 
 def compare(operator: str, left: Term, right: Term) -> Term:
+    if sides := arithmetic.compared_quotient(left, right) if right.is_number else None:
+        return condition(f"{sides[0]} {operator} {sides[1]}")
     left, right = comparable(left, right, ordering=operator not in EQUALITIES)
     if operator not in EQUALITIES:
         return condition(f"{left.key} {operator} {right.key}")

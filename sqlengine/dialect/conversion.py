@@ -220,7 +220,7 @@ def convert(term: Term, type: FieldType, *, safe: bool = False) -> Term:
 
 def _count_as(term: Term, type: FieldType) -> Term:
     if type.kind is Kind.DECIMAL:
-        return constant(Decimal(term.constant.value), type) if term.constant else Term(term.sql, type, term.digits)
+        return constant(Decimal(term.constant.value), type) if term.constant else replace(term, type=type, origin=None)
     if type.kind is Kind.BOOLEAN:
         return condition(f"{term.sql} <> 0")
     return replace(arithmetic.whole(term, 64 if type.kind in (Kind.BIG_INTEGER, Kind.DURATION) else 32), type=type)

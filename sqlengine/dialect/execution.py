@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
+import apsw
+
 from sqlengine.dialect import calls, operators, subqueries  # noqa: F401 (they register their rules)
 from sqlengine.dialect.callbacks import prepare
 from sqlengine.dialect.errors import SqlError, UnconfirmedError, reporting
@@ -17,7 +19,7 @@ from sqlengine.dialect.script import Statement, split
 from sqlengine.dialect.sheet import Sheet
 from sqlengine.dialect.writes import Change, lower_write
 from sqlengine.editing import Problem, SourceError
-from sqlengine.errors import CompanyError
+from sqlengine.errors import CompanyError, DataError
 from sqlengine.storage.company import Company
 from sqlengine.writer import Writer
 
@@ -48,7 +50,6 @@ def execute(
     """
     parsed = _Script(script, company, sheet)
     plans = parsed.plans()
-    prepare(company.database)
     changes = [(plan.statement, plan.work) for plan in plans if isinstance(plan.work, Change)]
     if not changes:
         return [plan.read(keep=False) for plan in plans]
@@ -76,10 +77,24 @@ class _Plan:
     work: Query | Change
     translation: Translation
 
+    @property
+    def _query(self) -> Query:
+        return self.work.query if isinstance(self.work, Change) else self.work
+
+    def try_preparing(self) -> None:
+        """SQLite has limits of its own, such as 64 tables in a join and no aggregate in a recursive step."""
+        translation, database = self.translation, self.translation.company.database
+        prepare(database)
+        if not translation.temporary_tables:
+            with database.translating():
+                try:
+                    database.connection.execute(f"EXPLAIN {self._query.sql}", translation.parameters).close(True)
+                except apsw.SQLError as error:
+                    raise DataError(f"SQLite cannot run this statement: {error}.") from None
+
     def read(self, *, keep: bool) -> Result:
         translation = self.translation
-        query = self.work.query if isinstance(self.work, Change) else self.work
-        result = Result(self.statement, query, translation)
+        result = Result(self.statement, self._query, translation)
         try:
             with reporting(translation.script, (self.statement.start, self.statement.end)):
                 for set_up in translation.setups:
@@ -127,7 +142,9 @@ class _Script:
             tree = tree or parse(statement, self.text)
             context = Context(Translation(self.text, self.company, self.sheet))
             work = lower_write(tree, context) if isinstance(tree, Write) else lower_query(tree, context)
-            return _Plan(statement, tree, work, context.translation)
+            plan = _Plan(statement, tree, work, context.translation)
+            plan.try_preparing()
+            return plan
 
     def reporting(self, statement: Statement) -> AbstractContextManager[None]:
         return reporting(self.text, (statement.start, statement.end))

@@ -12,7 +12,7 @@ from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token as GlotToken
 
 from sqlengine.dialect.errors import SqlError
-from sqlengine.dialect.lexer import RESERVED, Token
+from sqlengine.dialect.lexer import FOREIGN_WORDS, KEYWORDS, RESERVED, Token
 from sqlengine.dialect.nodes import Call, Convert, Node
 
 T = TypeVar("T")
@@ -21,7 +21,8 @@ _KEYWORDS = Tokenizer.KEYWORDS
 _SOFT = {word: _KEYWORDS[word] for word in ("FILTER", "ROWS", "RANGE", "RECURSIVE", "ROLLUP", "CUBE")}
 _TYPES = {
     **Tokenizer.SINGLE_TOKENS,
-    **{word: _KEYWORDS.get(word, TokenType.BREAK) for word in RESERVED},
+    **dict.fromkeys(RESERVED, TokenType.BREAK),  # which sqlglot never expects
+    **{word: _KEYWORDS[word] for word in KEYWORDS if word in _KEYWORDS},
     **{sign: _KEYWORDS[sign] for sign in ("<>", "!=", "<=", ">=", "==", "||", "::")},
     **_SOFT,
     "<=>": TokenType.NULLSAFE_EQ,
@@ -35,8 +36,10 @@ _QUANTIFIERS = {"EXISTS": exp.Exists, "ANY": exp.Any, "SOME": exp.Any, "ALL": ex
 _CLOCKS = ("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP")
 _TAKE_A_DATE_PART = {"DATEADD", "DATEDIFF", "DATE_DIFF", "DATEPART", "DATENAME", "DATETRUNC", "EXTRACT"}
 _DATE_LITERAL = re.compile(r"(0|[0-9]{8})D|0DT|0T", re.IGNORECASE)
+NO_VARIABLES = "ToolBox SQL has no variables. Name a value in a WITH clause: WITH p AS (SELECT 20260131D AS Day)."
 _ADVICE = {
-    "@": "ToolBox SQL has no variables. Name a value in a WITH clause: WITH p AS (SELECT DATE '2026-01-31' AS AsOf).",
+    **{word: f'ToolBox SQL does not support {word}. As a name, it needs quotes: "{word}".' for word in FOREIGN_WORDS},
+    "@": NO_VARIABLES,
     "INTO": "SELECT cannot create a table. Use a WITH clause, or INSERT INTO a table that exists.",
     "RETURNING": "ToolBox SQL does not support RETURNING. Add a SELECT after this statement.",
     "QUALIFY": "ToolBox SQL does not support QUALIFY. Filter the window function in an outer query.",
@@ -83,7 +86,7 @@ class ExpressionParser(Parser):
         text = self.sql[token.start : token.end]
         found = text[:40] if self._curr else "the end of the statement"
         message = f"Expected {wanted}, but found {found}." if wanted else f"Did not expect {found} here."
-        if self._curr and wanted.endswith(("name", "value")) and text.upper() in RESERVED:
+        if self._curr and wanted.endswith(("name", "value")) and text.upper() in RESERVED - {"FROM", "SELECT"}:
             message += f' As a name, it needs quotes: "{text}".'
         self._refuse(_ADVICE.get(text.upper(), message), token)
 
@@ -103,6 +106,9 @@ class ExpressionParser(Parser):
     def _expect(self, *words: str) -> None:
         if not self._match_text_seq(*words):
             self._fail(" ".join(words))
+
+    def _one_of(self, *words: str) -> str | None:
+        return self._prev.text.upper() if self._match_texts(words) else None
 
     def _wrapped(self, parse: Callable[[], T]) -> T:
         self._expect("(")
@@ -143,6 +149,16 @@ class ExpressionParser(Parser):
             return exp.In(this=this, query=self._wrapped(self._query))
         return exp.In(this=this, expressions=self._wrapped(lambda: self._parse_csv(self._value)))
 
+    def _parse_between(self, this: Node | None) -> exp.Between:
+        low = self._parse_bitwise()
+        self._expect("AND")
+        return exp.Between(this=this, low=low, high=self._parse_bitwise())
+
+    def _parse_ordered(self, parse_method: Any = None) -> exp.Ordered:
+        key, descending = self._value(), self._one_of("ASC", "DESC") == "DESC"
+        nulls = (self._one_of("FIRST", "LAST") or self._fail("FIRST or LAST")) if self._one_of("NULLS") else None
+        return exp.Ordered(this=key, desc=descending, nulls_first=nulls == "FIRST" if nulls else not descending)
+
     def _operand(self) -> Node | None:
         kind, word = self._curr.token_type, self._curr.text.upper()
         if kind == TokenType.NUMBER:
@@ -150,6 +166,8 @@ class ExpressionParser(Parser):
         if kind in (TokenType.STRING, TokenType.NULL, TokenType.TRUE, TokenType.FALSE):
             self._advance()
             return self.PRIMARY_PARSERS[kind](self, self._prev)  # type: ignore[no-any-return, no-untyped-call]
+        if self._match_pair(TokenType.L_PAREN, TokenType.R_PAREN):
+            return exp.Tuple()
         if kind == TokenType.L_PAREN:
             return self._parse_paren()
         if self._match(TokenType.STAR):

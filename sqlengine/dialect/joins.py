@@ -77,6 +77,7 @@ class FromClause:
             query = self._lower_query(node.this.this, Binder(self.scope, "FROM").inner_context)
             return LateralSource(node.this.alias, context.translation.alias(), renamed(query, node.this))
         query = renamed(self._lower_query(node.this if isinstance(node, exp.Subquery) else node, context), node)
+        query = query.as_source(context.translation.alias())
         return QuerySource(node.alias, context.translation.alias(), query, f"({query.sql})")
 
     def _join(self, join: exp.Join) -> None:

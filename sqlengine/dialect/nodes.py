@@ -135,6 +135,8 @@ def chain(node: Node, kind: type[Node]) -> list[Node]:
     return operands
 
 
-def own_nodes(query: Node) -> Iterator[Node]:
-    """The nodes of a query, without those of the queries inside it."""
-    return query.walk(prune=lambda node: node is not query and isinstance(node, exp.Query))
+def own_nodes(root: Node) -> Iterator[Node]:
+    """Without those of the queries inside it."""
+    return root.walk(
+        prune=lambda node: isinstance(node, exp.Query) and not (node is root and isinstance(node, exp.Select))
+    )

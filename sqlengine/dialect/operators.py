@@ -180,7 +180,7 @@ def _on_moments(operation: type[Node], left: Term, right: Term) -> Term:
     if operation is exp.Add and right.kind in _MOMENTS:
         left, right = right, left
     if operation is exp.Sub and not right.is_number and right.kind is not Kind.DURATION and not right.is_null:
-        end, start = comparable(left, right, ordering=True)
+        end, start = unify([as_moment(term) if term.is_text else term for term in (left, right)])
         if end.kind is Kind.DATE:
             return calendar.boundaries("day", start, end)
         return replace(calendar.boundaries("millisecond", start, end), type=DURATION)

@@ -5,14 +5,14 @@ from typing import Any
 from sqlglot import TokenType, exp
 
 from sqlengine.dialect.errors import SqlError
-from sqlengine.dialect.grammar import ExpressionParser
+from sqlengine.dialect.grammar import NO_VARIABLES, ExpressionParser
 from sqlengine.dialect.lexer import Token
 from sqlengine.dialect.nodes import Node, Write, error_at, refuse_unsupported
 from sqlengine.dialect.script import OPENERS, Statement
 from sqlengine.errors import did_you_mean
 
 MAX_TOKENS = 200_000
-MAX_NESTING = 40
+MAX_NESTING = 32
 _HARMLESS_HINTS = ("NOLOCK", "READUNCOMMITTED", "READCOMMITTED")
 
 
@@ -34,6 +34,8 @@ def parse(statement: Statement, script: str) -> Node:
 def _not_a_verb(token: Token) -> str:
     if token.key in ("BEGIN", "START", "COMMIT", "ROLLBACK"):
         return f"A script is always one transaction, so it takes no {token.key}."
+    if token.key in ("DECLARE", "SET"):
+        return NO_VARIABLES
     hint = did_you_mean(token.text[:40], ("SELECT", "INSERT", "UPDATE", "DELETE"))
     return f"ToolBox SQL runs SELECT, INSERT, UPDATE and DELETE, not {token.text[:40]}{hint}"
 
@@ -164,9 +166,6 @@ class _StatementParser(ExpressionParser):
             advice = "Use LOOKUP JOIN to follow a table relation, or CROSS JOIN to pair every row with every row."
             raise error_at(join.this, f"This JOIN needs ON. {advice}")
         return join
-
-    def _one_of(self, *words: str) -> str | None:
-        return self._prev.text.upper() if self._match_texts(words) else None
 
     def _parse_into(self) -> None:
         return None

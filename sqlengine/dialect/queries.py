@@ -64,12 +64,7 @@ def lower_values(rows: Sequence[Sequence[Term]], context: Context) -> Query:
     text = ", ".join(f"({', '.join(cell.sql for cell in row)})" for row in zip(*columns, strict=True))
     names = [f"column{number}" for number in range(1, len(columns) + 1)]
     terms = [column[0].with_sql(f"{alias}.{name}") for name, column in zip(names, columns, strict=True)]
-
-    def is_unique(positions: Sequence[int]) -> bool:
-        keys = {tuple(columns[at][row].sql for at in positions) for row in range(len(rows))}
-        return len(keys) == len(rows) and all(cell.constant for at in positions for cell in columns[at])
-
-    return Query(names, terms, f"FROM (VALUES {text}) {alias}", len(rows), lambda at: is_unique(list(at)))
+    return Query(names, terms, f"FROM (VALUES {text}) {alias}", len(rows), lambda _: len(rows) == 1)
 
 
 def _sorted(query: Query, node: Node, context: Context) -> Query:
@@ -112,6 +107,7 @@ def _combined(operands: Sequence[Query], operators: Sequence[str], context: Cont
         f"FROM ({_chained(operands, operators)}) {alias}",
         min(sum(operand.rows for operand in operands), MOST_ROWS),
         lambda positions: operators[-1] != "UNION ALL" and len(positions) == width,
+        copies=max(operand.copies for operand in operands),
     )
 
 
@@ -147,7 +143,7 @@ def lower_ctes(node: Node, context: Context) -> tuple[str, Context]:
             with pointing_at(cte):
                 definition, query = _recursive(cte, name, context)
         else:
-            query = renamed(lower_query(cte.this, context), cte)
+            query = renamed(lower_query(cte.this, context), cte).as_source(context.translation.alias())
             hint = {True: "MATERIALIZED ", False: "NOT MATERIALIZED "}.get(cte.args.get("materialized"), "")
             definition = f"{name} AS {hint}({query.sql})"
         definitions.append(definition)

@@ -13,6 +13,7 @@ from sqlengine.values.types import Value
 
 MOST_ROWS = 2**48  # more than SQLite visits in a month, so no query has more
 _MAX_STEPS = 500_000
+_MAX_COPIES = 100
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Query:
     distinct: bool = False
     prefix: str = ""  # WITH
     ending: str = ""  # ORDER BY and LIMIT
+    copies: int = 1  # how often one expression occurs, at most, once SQLite has merged the queries in FROM into it
 
     @property
     def sql(self) -> str:
@@ -39,7 +41,13 @@ class Query:
     def wrapped(self, alias: str) -> "Query":
         """The same rows, from a query that has no clauses of its own yet."""
         terms = [new if not old.constant else old for old, new in zip(self.terms, self.columns(alias), strict=True)]
-        return Query(self.names, terms, f"FROM ({self.sql}) {alias}", self.rows, self.is_unique)
+        return Query(self.names, terms, f"FROM ({self.sql}) {alias}", self.rows, self.is_unique, copies=self.copies)
+
+    def as_source(self, alias: str) -> "Query":
+        """Merging a chain of queries multiplies their copies without limit. SQLite merges none that has an OFFSET."""
+        if self.copies <= _MAX_COPIES:
+            return self
+        return replace(self.wrapped(alias), ending=" LIMIT -1 OFFSET 0", copies=1)
 
     def selecting(self, terms: Sequence[Term]) -> "Query":
         return replace(self, terms=terms)

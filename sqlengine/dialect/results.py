@@ -55,7 +55,7 @@ class Result:
         self._revision = translation.company.revision
         self._copy = copy  # the database of its own that the query reads, once the rows are too many to hold
         self._held: list[Row] | None = None  # all the rows
-        self._block: tuple[int, list[Row]] = (0, [])  # the rows last fetched, after their offset
+        self._block: tuple[range, list[Row]] = (range(0), [])  # the offsets last asked for, and the rows there
         self._count: int | None = None
 
     def rows(self) -> Iterator[Row]:
@@ -67,10 +67,9 @@ class Result:
             yield from self._read(rows)
 
     def page(self, offset: int, limit: int) -> list[Row]:
-        start, rows = (0, self._held) if self._held is not None else self._block
-        if self._held is None and not start <= offset <= offset + limit <= start + len(rows):
-            block = BLOCK if self._translation.is_plain or self._copy else MAX_HELD
-            start, rows = self._block = offset, self._fetch(offset, max(limit, block) + 1)
+        if self._held is None and not self._block[0].start <= offset <= self._block[0].stop - limit:
+            self._fetch(offset, limit)
+        start, rows = (self._block[0].start, self._block[1]) if self._held is None else (0, self._held)
         return list(self._read(rows[offset - start : offset - start + limit]))
 
     def count(self) -> int:
@@ -117,16 +116,20 @@ class Result:
         copy.query("COMMIT")
         self._copy, self._query = copy, Query(self._query.names, terms, "FROM kept", self._query.rows)
 
-    def _fetch(self, offset: int, limit: int) -> list[Row]:
-        if offset and not self._translation.is_plain:  # each later page would cost as much as the whole
+    def _fetch(self, offset: int, limit: int) -> None:
+        """Reads ahead, and farther where each fetch repeats a sort or a calculation."""
+        if offset and not self._translation.is_plain:
             self.keep()
         if self._held is not None:
-            return self._held[offset : offset + limit]
-        with self._stream(f"SELECT * FROM ({self._query.sql}) LIMIT {limit:d} OFFSET {offset:d}") as found:
+            return
+        is_computed = not (self._translation.is_plain or self._copy)
+        size = MAX_HELD if is_computed or (offset and self._query.ending) else BLOCK
+        span = range(start := offset - offset % size, max(start + size + 1, offset + limit))
+        with self._stream(f"SELECT * FROM ({self._query.sql}) LIMIT {len(span)} OFFSET {start}") as found:
             rows = list(found)
-        if not offset and len(rows) < limit:
+        self._block = span, rows
+        if not start and len(rows) < len(span):
             self._held = rows
-        return rows
 
     @contextmanager
     def _stream(self, sql: str) -> Iterator[Iterator[Row]]:

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from sqlengine.dialect.lexer import Token, scan
+from sqlengine.dialect.lexer import FOREIGN_VERBS, Token, scan
 
 _WRITES = frozenset({"INSERT", "UPDATE", "DELETE"})
 _VERBS = _WRITES | {"SELECT", "VALUES"}
 OPENERS = _VERBS | {"WITH", "("}
-# Always refused, but never mistaken for an alias at the end of the statement before.
-_FOREIGN_VERBS = frozenset({"BEGIN", "COMMIT", "ROLLBACK", "DECLARE", "CREATE", "ALTER", "DROP", "EXEC", "PRAGMA"})
 _CONTINUED = frozenset({"UNION", "INTERSECT", "EXCEPT", "ALL", "DISTINCT", "FOR", "DO", "KEY", "AS", ".", ","})
 
 
@@ -88,4 +86,4 @@ def _begins_statement(tokens: list[Token], index: int) -> bool:
         return (
             len(ahead) == 2 and ahead[0] not in ("(", "TIES") and (ahead[0] == "RECURSIVE" or ahead[1] in ("AS", "("))
         )
-    return key != "VALUES" and key in _VERBS | _FOREIGN_VERBS
+    return key != "VALUES" and key in _VERBS | FOREIGN_VERBS

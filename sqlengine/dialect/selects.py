@@ -13,7 +13,7 @@ from sqlengine.dialect.nodes import Call, Node, bare, error_at, own_nodes, parts
 from sqlengine.dialect.query import MOST_ROWS, Query
 from sqlengine.dialect.scope import Context, Named, Scope
 from sqlengine.dialect.sums import read_sums
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.terms import BIG_INTEGER, Term, typed
 
 MAX_COLUMNS = 2000
 _LONGEST_NAME = 100
@@ -74,7 +74,17 @@ def lower_select(node: exp.Select, context: Context, lower_query: LowerQuery) ->
     body = f"{tables.sql}{repeats}{where}{group.sql}{having}"
     rows = 1 if grouping and not group.sql else scope.rows
     query = Query([item.name for item in items], terms, body, rows, is_unique, distinct)
+    query = replace(query, copies=max((source.copies_in(query.sql) for source in scope.sources), default=1))
+    if grouping and not group.sql and not any(is_aggregate(part) for item in items for part in own_nodes(item.node)):
+        return _one_group(query, node, items, replace(binder, aliases=aliases))
     return with_ending(query, node, items, replace(binder, aliases=aliases))
+
+
+def _one_group(query: Query, node: Node, items: Sequence[Item], binder: Binder) -> Query:
+    """SQLite only makes one group of all the rows if the select list has an aggregate."""
+    ended = with_ending(query, node, items, binder)
+    outer = ended.selecting([*query.terms, typed("count(*)", BIG_INTEGER)]).wrapped(binder.translation.alias())
+    return outer.selecting(outer.terms[:-1])
 
 
 def _has_key(chosen: set[str], grouping: Grouping | None, tables: FromClause) -> bool:
@@ -118,7 +128,7 @@ def _is_t_sql_alias(node: exp.EQ, scope: Scope) -> bool:
     name = node.this.name
     if node.this.table or not any(s.positions(name) for s in (*scope.sources, *scope.context.outer_sources)):
         return not node.this.table
-    if isinstance(node.expression, exp.Literal | exp.Boolean):
+    if not node.expression.find(exp.Column, Call):
         return False
     raise error_at(
         node, f"This could name a column or compare with {name}. Write AS for one, parentheses for the other."

@@ -1,6 +1,8 @@
 """What a FROM clause reads: tables, queries and the data sheet."""
 
+import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
@@ -42,6 +44,10 @@ class Source(ABC):
 
     def positions(self, name: str) -> list[int]:
         return [position for position, own in enumerate(self.names) if own.lower() == name.lower()]
+
+    def copies_in(self, sql: str) -> int:
+        """See `Query.copies`."""
+        return 1
 
     def is_read_by(self, term: Term) -> bool:
         return f"{self.alias}." in term.sql
@@ -125,6 +131,9 @@ class QuerySource(Source):
 
     def is_unique(self, expressions: Collection[str]) -> bool:
         return self._query.is_unique([at for at, term in enumerate(self._terms) if term.sql in expressions])
+
+    def copies_in(self, sql: str) -> int:
+        return self._query.copies * max(Counter(re.findall(rf"\b{self.alias}\.c\d+", sql)).values(), default=1)
 
 
 class LateralSource(QuerySource):

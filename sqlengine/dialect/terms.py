@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 from sqlengine.dialect.errors import Span
 from sqlengine.errors import DataError
@@ -51,6 +52,7 @@ class Term:
     origin: tuple[Table, Field] | None = None
     indexed: bool = False  # a Text column that an index holds by its text_key
     is_null: bool = False  # a bare NULL, which suits any type
+    quotient: "tuple[Term, Term] | None" = None  # the dividend and the divisor, if it is one
 
     def __post_init__(self) -> None:
         if len(self.sql) > MAX_SQL:
@@ -107,8 +109,7 @@ class Term:
             return None
         if not self.digits:
             return unpack
-        step, multiply = Decimal(1).scaleb(-self.digits.scale), EXACT.multiply
-        return lambda count: multiply(count, step)
+        return partial(EXACT.multiply, Decimal(1).scaleb(-self.digits.scale))
 
     def with_sql(self, sql: str) -> "Term":
         """Another expression whose values are among this one's."""

@@ -2,6 +2,7 @@
 
 import marshal
 from collections.abc import Callable
+from functools import lru_cache
 
 from sqlengine.dialect.callbacks import callback
 from sqlengine.dialect.comparison import compare, passes
@@ -64,6 +65,7 @@ def by_order(terms: list[Term], choose: Callable[[list[str]], str]) -> Term:
 
 
 @callback
+@lru_cache(maxsize=4096)
 def _behind_key(value: Value, is_decimal: int) -> bytes:
     key = sort_key(value) if is_decimal else key_of_text(value) or b""
     return b"%b\0%b%b" % (key, marshal.dumps(value), len(key).to_bytes(4))

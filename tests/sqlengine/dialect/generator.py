@@ -27,6 +27,7 @@ WIDEST = "DECIMAL(38, 14)"
 EXACTLY = """CREATE MACRO exactly(a, b) AS
     CASE WHEN round(a, 7) <> a OR round(b, 7) <> b THEN error('too many places') ELSE round(a, 7) * round(b, 7) END"""
 WORDS = ["", "a", "ab", "abc", "b", "ba", "cab", "zoo"]
+PARTS = ["year", "quarter", "month", "day"]
 CODES = ["P1", "P10", "P2", "P3", "Q", "R7", "X"]
 
 
@@ -114,11 +115,9 @@ class Generator:
             lambda: f"({of()} {self.pick('+', '-', '*')} {of()})",
             lambda: f"({of()} % {self.pick('2', '7', '(-3)')})",
             lambda: f"LENGTH({of('text')})",
-            lambda: (
-                f"EXTRACT({self.pick('year', 'quarter', 'month', 'week', 'day', 'dow', 'isodow', 'doy')} FROM {of('date')})"
-            ),
+            lambda: f"EXTRACT({self.pick(*PARTS, 'week', 'dow', 'isodow', 'doy')} FROM {of('date')})",
             lambda: f"({of('date')} - {of('date')})",
-            lambda: f"DATEDIFF('{self.pick('year', 'quarter', 'month', 'day')}', {of('date')}, {of('date')})",
+            lambda: f"DATEDIFF('{self.pick(*PARTS)}', {of('date')}, {of('date')})",
             lambda: f"SIGN({of('number')}) * 1000",
             lambda: f"STRPOS({of('text')}, 'b')",
         ]
@@ -146,9 +145,7 @@ class Generator:
 
     def date_forms(self, of, scope):
         return [
-            lambda: (
-                f"CAST({of()} {self.pick('+', '-')} INTERVAL {self.pick(1, 13)} {self.pick('DAY', 'MONTH', 'YEAR')} AS DATE)"
-            ),
+            lambda: f"CAST({of()} {self.pick('+', '-')} INTERVAL {self.pick(1, 13)} {self.pick(*PARTS)} AS DATE)",
             lambda: f"CAST(DATE_TRUNC('{self.pick('year', 'quarter', 'month', 'week')}', {of()}) AS DATE)",
             lambda: f"LAST_DAY({of()})",
         ]
@@ -249,7 +246,8 @@ class Generator:
             items.insert(0, totals[0][0])
         else:
             items = [self.window(kind, scope) if self.chance(20) else self.value(kind, scope, 3) for kind in kinds]
-        return f"SELECT {'DISTINCT ' * self.chance(15)}{', '.join(f'{item} AS v{at}' for at, item in enumerate(items))} {rest}"
+        named = ", ".join(f"{item} AS v{at}" for at, item in enumerate(items))
+        return f"SELECT {'DISTINCT ' * self.chance(15)}{named} {rest}"
 
     def grouped(self, kind, keys, totals):
         sign = {"int": "+", "dec": "-", "text": "||"}.get(kind)
