@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlengine.errors import CompanyError
 from sqlengine.schema import serial
-from sqlengine.storage import history, stored_catalog
+from sqlengine.storage import history, origins, stored_catalog
 from sqlengine.storage.database import Database
 from sqlengine.storage.settings import Settings
 
@@ -22,6 +22,7 @@ INSERT INTO company VALUES (0, 0, 0, '{{}}');
 CREATE TABLE statistics (name TEXT PRIMARY KEY, figures TEXT, has_derived INTEGER);
 {stored_catalog.SCHEMA}
 {history.SCHEMA}
+{origins.SCHEMA}
 """
 
 
@@ -55,6 +56,14 @@ def drafted(path: Path) -> Iterator[Path]:
             raise CompanyError(f"The company {path.stem} already exists.") from None
 
 
+@contextmanager
+def unjournaled(database: Database) -> Iterator[None]:
+    """For filling a draft, which is thrown away if anything fails: the log would write every page twice."""
+    database.query("PRAGMA journal_mode = MEMORY")
+    yield
+    database.query("PRAGMA journal_mode = WAL")
+
+
 def copy(source: Path, target: Path) -> None:
     with drafted(target) as draft:
         original, duplicate = connect(source, read_only=True), Database(draft, create=True)
@@ -82,4 +91,8 @@ def save_settings(path: Path, settings: Settings) -> None:
     """On a connection of its own, since a ReadOnly company must be able to become ReadWrite."""
     database = connect(path, read_only=False)
     with closing(database.connection):
-        database.query("UPDATE company SET settings = ?", [serial.dump(settings)])
+        write_settings(database, settings)
+
+
+def write_settings(database: Database, settings: Settings) -> None:
+    database.query("UPDATE company SET settings = ?", [serial.dump(settings)])

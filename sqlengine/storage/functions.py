@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from sqlengine.values.collation import text_key
@@ -10,6 +10,7 @@ from sqlengine.values.decimals import EXACT, SCALE, Packed, divide, pack, sort_k
 from sqlengine.values.types import Value, upper
 
 
+@lru_cache(maxsize=16_384)  # ledgers repeat their texts
 def key_of_text(text: str | None) -> bytes | None:
     """Trailing blanks do not count, as in Business Central's database."""
     return None if text is None else text_key(text.rstrip(" "))

@@ -15,6 +15,13 @@ from sqlengine.values.decimals import MAX_STORED, Packed, unpack
 from sqlengine.values.types import Kind, Value
 
 
+def _covering(rollups: Iterable[Rollup], used: Collection[Field], summed: Collection[Field]) -> Rollup | None:
+    for rollup in rollups:
+        if all(field in rollup.groups for field in used) and all(field in rollup.sums for field in summed):
+            return rollup
+    return None
+
+
 class PhysicalTable:
     """Indexes and maintained sums are built at the first write, so a thousand empty tables cost nothing to open."""
 
@@ -55,10 +62,7 @@ class PhysicalTable:
 
     def rollup(self, used: Collection[Field], summed: Collection[Field]) -> Rollup | None:
         """The smallest maintained sums that can be filtered and grouped by `used`."""
-        for rollup in self._rollups if self.has_derived else ():
-            if all(field in rollup.groups for field in used) and all(field in rollup.sums for field in summed):
-                return rollup
-        return None
+        return _covering(self._rollups, used, summed) if self.has_derived else None
 
     def count_inserts(self, count: int) -> None:
         before = self.statistics.inserts
@@ -89,8 +93,11 @@ class PhysicalTable:
 
     def build_derived(self) -> None:
         statements = layout.create_indexes(self.table, self.name, temporary=False)
-        for rollup in self._rollups:
-            statements += create_rollup(rollup, self.name, [self.total(f, self.name).sql for f in rollup.sums])
+        built: list[Rollup] = []
+        for rollup in reversed(self._rollups):  # finest first, since the coarser ones can be summed from those
+            finer = _covering(reversed(built), rollup.groups, rollup.sums)
+            statements += create_rollup(rollup, self.name, finer, [self.total(f, "source").sql for f in rollup.sums])
+            built.append(rollup)
         self._change_derived(statements, True)
 
     def drop_derived(self) -> None:

@@ -44,16 +44,16 @@ def _can_group(field: Field) -> bool:
     return field.is_stored and field.type.kind not in (Kind.TEXT, Kind.DECIMAL)
 
 
-def create_rollup(rollup: Rollup, table: str, totals: list[str]) -> list[str]:
-    """Statements that make and fill it. `totals` has the aggregate for each of its sums."""
+def create_rollup(rollup: Rollup, table: str, finer: Rollup | None, totals: list[str]) -> list[str]:
+    """Statements that make it and fill it from `finer`, or else the table. `totals` are its sums over `source`."""
     name, groups = rollup.name, column_list(rollup.groups)
     columns = [*map(column_definition, rollup.groups), f"{COUNT} INTEGER", *map(column_definition, rollup.sums)]
-    values = [groups, "count(*)", *totals]
+    values = [groups, f"sum({COUNT})" if finer else "count(*)", *totals]
     watched = (*rollup.groups, *rollup.sums)
     changed = " OR ".join(f"old.{column} <> new.{column}" for column in map(column_name, watched))
     return [
         f"CREATE TABLE {name} ({', '.join(columns)}, PRIMARY KEY ({groups})) STRICT, WITHOUT ROWID",
-        f"INSERT INTO {name} SELECT {', '.join(values)} FROM {table} GROUP BY {groups}",
+        f"INSERT INTO {name} SELECT {', '.join(values)} FROM {finer.name if finer else table} source GROUP BY {groups}",
         f"CREATE TRIGGER {name}_insert AFTER INSERT ON {table} BEGIN {_add(rollup)} END",
         f"CREATE TRIGGER {name}_delete AFTER DELETE ON {table} BEGIN {_subtract(rollup)} END",
         f"CREATE TRIGGER {name}_update AFTER UPDATE OF {column_list(watched)} ON {table} WHEN {changed} "

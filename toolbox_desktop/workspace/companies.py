@@ -37,7 +37,8 @@ def create(
         raise WorkspaceError(f"A demo company can have up to {MAX_ENTRIES:,} G/L entries.")
     with file.drafted(_free_path(home, name)) as draft, with_standard_app(draft) as company:
         if demo or entries:
-            fill_demo(company, entries, report)
+            with file.unjournaled(company.database):
+                fill_demo(company, entries, report)
 
 
 @contextmanager

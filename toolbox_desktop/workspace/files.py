@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
 
 from toolbox_desktop.workspace.errors import WorkspaceError
@@ -21,9 +22,10 @@ def read_text(path: Path) -> str:
 def decode(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
-    # Among more code pages than these, a short file cannot be told apart.
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
-    if match is None:
+    # More code pages than one cannot be told apart in a short file, and what is valid as Unicode is Unicode.
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=inf, preemptive_behaviour=False)
+    match = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if match is None or "\0" in str(match):
         raise WorkspaceError(f"{name} is not a text file. Save it as UTF-8.")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
 

@@ -51,7 +51,7 @@ class Workspace:
 
     @cached_property
     def drafts(self) -> Drafts:
-        return Drafts(self.home.folder("drafts"), self.scripts)
+        return Drafts(self.home, self.scripts)
 
     @cached_property
     def ai(self) -> AiServices:

@@ -1,0 +1,38 @@
+import csv
+import io
+
+import pytest
+
+from tests.support.provider import ScriptedProvider
+
+
+@pytest.fixture
+def provider(toolbox):
+    """A scripted provider, set up as the one that the agents use."""
+    with ScriptedProvider() as scripted:
+        ended = toolbox("provider", "set", "custom", "--endpoint", scripted.url, "--model", "scripted", "--use")
+        assert ended.status == 0, ended.err
+        yield scripted
+
+
+@pytest.fixture
+def query(toolbox):
+    """The rows of a statement as `toolbox sql` gives them in CSV, without the header."""
+
+    def run(statement, *options):
+        ended = toolbox("sql", statement, "--format", "csv", *options)
+        assert ended.status == 0, ended.err
+        return list(csv.reader(io.StringIO(ended.out)))[1:]
+
+    return run
+
+
+@pytest.fixture
+def program(tmp_path):
+    """Saves a program, and gives its path."""
+
+    def save(source, name="job.al", encoding="utf-8"):
+        (tmp_path / name).write_bytes(source.encode(encoding))
+        return tmp_path / name
+
+    return save

@@ -1,0 +1,38 @@
+import json
+
+from toolbox_desktop.workspace.drafts import Draft, load
+from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.workspace import Workspace
+
+
+def test_overwritten_and_deleted_scripts_can_be_got_back():
+    scripts = Workspace(Home()).scripts
+    scripts.save("sql", "Ageing", "SELECT 1")
+    scripts.save("sql", "AGEING ", "SELECT 2")
+    assert [(each.name, each.text) for each in scripts.saved("sql")] == [("AGEING", "SELECT 2")]
+    assert scripts.saved("al") == []
+    scripts.delete("sql", "ageing")
+    assert [(each.note, each.text) for each in scripts.replaced()] == [
+        ("Deleted", "SELECT 2"),
+        ("Overwritten by a save", "SELECT 1"),
+    ]
+
+
+def test_runs_are_searched_by_every_word_in_any_case_and_listed_once():
+    scripts = Workspace(Home()).scripts
+    for text in ("SELECT 'Ø 100%'", "SELECT 'other'", "SELECT 'Ø 100%'"):
+        scripts.record_run("sql", text, "Done", "", "Demo")
+    assert [each.text for each in scripts.runs()] == ["SELECT 'Ø 100%'", "SELECT 'other'"]
+    assert [each.text for each in scripts.runs("ø select %")] == ["SELECT 'Ø 100%'"]
+
+
+def test_a_draft_survives_a_restart_and_a_second_window_does_not_lose_it(home_folder):
+    draft = Draft("begin end;", name="Mine", is_modified=True)
+    Workspace(Home()).drafts.save("al", draft)
+    about = home_folder / "drafts" / "draft.al.json"
+    about.write_text(json.dumps([1, json.loads(about.read_text())[1]]))  # as if by another process
+
+    second = Workspace(Home())
+    assert load(second.home, "al") == draft
+    second.drafts.save("al", Draft("other"))
+    assert [each.text for each in second.scripts.replaced()] == ["begin end;"]

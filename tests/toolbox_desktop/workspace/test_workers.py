@@ -1,0 +1,136 @@
+import asyncio
+import multiprocessing
+from contextlib import closing
+
+import pytest
+
+from toolbox_desktop.workspace.events import Choose, Confirm, Dumped, Printed
+from toolbox_desktop.workspace.jobs import grids, tables
+from toolbox_desktop.workspace.results import Arrangement
+from toolbox_desktop.workspace.workspace import Workspace
+
+NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
+WRITE_THEN = """var Customer: Record Customer; I: Integer;
+begin Customer.Get('C10000'); Customer.Name := 'Half done'; Customer.Modify(); Message('started'); %s end;"""
+
+
+class Watching:
+    def __init__(self, on_output=None, answers=()):
+        self.lines, self.grids, self.questions = [], [], []
+        self._on_output, self._answers = on_output, list(answers)
+
+    def show(self, output):
+        self.lines += output.lines if isinstance(output, Printed) else []
+        self.grids += [output.grid] if isinstance(output, Dumped) else []
+        if self._on_output:
+            self._on_output()
+
+    async def answer(self, question):
+        self.questions.append(question)
+        return self._answers.pop(0) if self._answers else await asyncio.Future()
+
+
+@pytest.fixture
+def wait():
+    with asyncio.Runner() as runner:
+        yield runner.run
+
+
+@pytest.fixture
+def workspace(home, wait):
+    with closing(Workspace(home)) as workspace:
+        yield workspace
+
+
+@pytest.fixture
+def run(workspace, wait):
+    return lambda language, text, watcher=None: wait(workspace.run(language, text, "", watcher or Watching())).outcome
+
+
+def test_stop_ends_whatever_a_program_does_and_rolls_it_back(workspace, run, query):
+    before = query(NAME)
+    for endless in ("while true do I := 1;", "while true do Message('x');", "Sleep(600000);", "if Confirm('?') then;"):
+        outcome = run("al", WRITE_THEN % endless, Watching(workspace.programs.stop))
+        assert outcome.failure.message.startswith("Stopped.")
+        assert query(NAME) == before
+    assert run("al", "begin end;").failure is None
+
+
+def test_stop_ends_a_query_inside_sqlite(workspace, wait, run):
+    async def stopped():
+        await workspace.warm_up()
+        asyncio.get_running_loop().call_later(0.3, workspace.queries.stop)
+        endless = (
+            'SELECT COUNT(*) FROM "G/L Entry" a, "G/L Entry" b, "G/L Entry" c WHERE a.Amount + b.Amount < c.Amount'
+        )
+        return await workspace.run("sql", endless, "", Watching())
+
+    assert wait(stopped()).outcome.failure.message.startswith("Stopped.")
+    assert run("sql", "SELECT 1").grids[0].first_rows == [(1,)]
+
+
+def test_a_worker_that_dies_is_reported_and_replaced(run, query):
+    def kill_the_worker():
+        [worker] = multiprocessing.active_children()
+        worker.kill()
+
+    before = query(NAME)
+    outcome = run("al", WRITE_THEN % "while true do I := 1;", Watching(kill_the_worker))
+    assert "ended unexpectedly" in outcome.failure.message
+    assert (run("al", "begin end;").failure, query(NAME)) == (None, before)
+
+
+def test_output_keeps_its_order_and_questions_reach_the_user(run):
+    watcher = Watching(answers=[True, 2])
+    source = """var I: Integer; begin
+        for I := 1 to 20000 do Message('%1', I);
+        Message('%1 %2', Confirm('Sure?'), StrMenu('A,B', 1, 'Pick'));
+        Error('Stop here.');
+    end;"""
+    failure = run("al", source, watcher).failure
+    assert watcher.lines == [*map(str, range(1, 20001)), "Yes 2"]
+    assert watcher.questions == [Confirm("Sure?", False), Choose("Pick", ("A", "B"), 1)]
+    assert (failure.line, failure.message.splitlines()[0]) == (4, "Stop here.")
+
+
+def test_a_dump_and_a_query_sort_filter_and_total_alike(workspace, wait, run):
+    watcher = Watching()
+    run("al", 'var Entry: Record "G/L Entry"; begin Dump(Entry); end;', watcher)
+    found = []
+    for worker, grid in (
+        (workspace.programs, watcher.grids[0]),
+        (workspace.queries, run("sql", 'SELECT * FROM "G/L Entry"').grids[0]),
+    ):
+        amount = [column.name for column in grid.columns].index("Amount")
+        arranged = (grid.id, Arrangement(amount, True, ((amount, ">1000"),)))
+        count = wait(worker.call(grids.count_rows, *arranged))
+        page = [row[amount] for row in wait(worker.call(grids.read_rows, *arranged, 0, count))]
+        totals = wait(worker.call(grids.total_cells, *arranged, [(range(count), [amount])]))
+        assert page == sorted(page, reverse=True)
+        assert (totals.count, totals.sum, page[-1] > 1000, grid.has_more) == (count, sum(page), True, True)
+        found.append(page)
+    assert found[0] == found[1]
+
+
+def test_a_grid_edit_validates_and_can_be_undone(workspace, wait, query):
+    table, _ = wait(workspace.queries.call(tables.open_table, "Customer"))
+
+    def edit(name, text):
+        texts = {table.field(name).id: text}
+        return wait(workspace.attempt(workspace.queries.run(Watching(), tables.update_row, table, ["C10000"], texts)))
+
+    before = query(NAME)
+    assert "Payment Terms" in edit("Payment Terms Code", "NONE").failure.message
+    assert edit("Name", "Edited").summary == "1 row changed"
+    assert query(NAME) == [["Edited"]]
+    assert wait(workspace.undo()) == "Edit Customer"
+    assert query(NAME) == before
+
+
+def test_a_change_of_access_level_reaches_a_worker_that_has_the_company_open(run, toolbox):
+    write = "UPDATE Customer SET Name = 'x' WHERE \"No.\" = 'C10000'"
+    assert run("sql", write).failure is None
+    toolbox("company", "set", "--access", "ReadOnly")
+    assert "ReadOnly" in run("sql", write).failure.message
+    toolbox("company", "set", "--access", "ReadWrite")
+    assert run("sql", write).failure is None
