@@ -1,6 +1,7 @@
 """The methods of JsonObject and JsonArray."""
 
 from decimal import Decimal
+from operator import setitem
 
 from interpreter.library.json.tokens import Node, Token, same
 from interpreter.library.json.values import SCALAR_TYPES, node_of, unconvertible, value_of
@@ -44,16 +45,21 @@ def add_property(used: bool, token: Token, key: str, held: Variant) -> bool:
     return True
 
 
-@builtin(*(f"JsonObject.Add(Key: Text, Value: {type}): Boolean" for type in _STORED_AS_IS))
+@builtin(
+    *(f"JsonObject.Add(Key: Text, Value: {type}): Boolean" for type in _STORED_AS_IS),
+    inline="refuse(used, _taken(key)) if key in token.node else not setitem(token.node, key, value)",
+)
 def add_plain_property(used: bool, token: Token, key: str, value: Node) -> bool:
     """Adds a key that is not there yet."""
     if key in token.node:
         return refuse(used, _taken(key))
-    token.node[key] = value
+    setitem(token.node, key, value)
     return True
 
 
-@builtin("JsonObject.Add(Key: Text, Value: Boolean): Boolean")
+@builtin(
+    "JsonObject.Add(Key: Text, Value: Boolean): Boolean", inline="add_plain_property(used, token, key, value == 1)"
+)
 def add_boolean_property(used: bool, token: Token, key: str, value: int) -> bool:
     """Adds a key that is not there yet."""
     return add_plain_property(used, token, key, bool(value))

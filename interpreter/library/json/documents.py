@@ -173,4 +173,4 @@ def _declare_shape(shape: str, test: str) -> None:
 
 _declare_shape("Object", "type(token.node) is dict")
 _declare_shape("Array", "type(token.node) is list")
-_declare_shape("Value", "not isinstance(token.node, (dict, list))")
+_declare_shape("Value", "dict is not type(token.node) is not list")

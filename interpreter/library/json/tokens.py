@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count, repeat
 from typing import Any, TypeAlias
 
 from interpreter.library.registry import data_type
@@ -28,8 +29,9 @@ class Token:
 
     def __iter__(self) -> Iterator["Token"]:
         node = self.node
-        pairs = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
-        return (Token(child, self, key) for key, child in list(pairs))
+        if isinstance(node, dict):
+            return map(Token, list(node.values()), repeat(self), list(node))
+        return map(Token, node[:] if isinstance(node, list) else (), repeat(self), count())
 
     def adopt(self, child: "Token", key: str | int) -> Node:
         """The node to store for a child: its own, which stays live, unless it is in a document already."""
