@@ -9,7 +9,7 @@ from toolbox_desktop.workspace.workspace import Workspace
 
 
 class Seat:
-    """A user at an editor, with an agent beside it. `answers` are for its cards, in order, or functions that give them."""
+    """A user at an editor, beside an agent. `answers` are for its cards, in order, or functions that give them."""
 
     def __init__(self, language, workspace, provider, runner):
         self.text = self.name = ""
