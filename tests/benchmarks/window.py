@@ -17,11 +17,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from sqlengine.schema.model import ObjectInfo
-from toolbox_desktop.ui.app import open_window
+from toolbox_desktop.ui.app import load
+from toolbox_desktop.ui.shell import Shell
 from toolbox_desktop.ui.theme import code_font, theme
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.home import Home
-from toolbox_desktop.workspace.workspace import Workspace
 
 PROGRAM = (
     "begin\n" + "    if Customer.Get('C10000') then Message('%1', Customer.\"Balance (LCY)\" * 1.25);\n" * 5000 + "end;"
@@ -49,11 +49,17 @@ application.exec()
 """
 OURS = """
 from toolbox_desktop.ui import app
-def open_window(workspace, open_window=app.open_window):
-    window = open_window(workspace)
+async def load(shell, *_):
+    typed(shell.focusWidget())
+app.load = load
+app.main(None, False)
+"""
+WHOLE = """
+from toolbox_desktop.ui import app
+async def load(shell, *options, load=app.load):
+    window = await load(shell, *options)
     QTimer.singleShot(0, lambda: typed(window.script.editor))
-    return window
-app.open_window = open_window
+app.load = load
 app.main(None, False)
 """
 
@@ -114,7 +120,7 @@ async def run(page, source):
 
 
 async def settle(window):
-    await until(lambda: window.workspace.info and window.script.chat)
+    await until(lambda: window.workspace.info)
     await window.workspace.warm_up()
 
 
@@ -154,12 +160,14 @@ def main():
         os.environ |= {"TOOLBOX_HOME": folder, "PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
         home = Home(Path(folder))
         companies.locate(home, "Demo")
-        report("Start to typing, and a bare window", start_up(OURS), start_up(BARE))
+        report("Start to typing, and a bare window", start_up(OURS), bare := start_up(BARE))
+        report("Start to the whole window, and a bare one", start_up(WHOLE), bare)
         application = QApplication([])
         application.setQuitOnLastWindowClosed(False)
         theme.install()
         loop = qasync.QEventLoop(application, already_running=True)
-        window = open_window(Workspace(home))
+        (shell := Shell(home)).show()
+        window = wait(application, loop.create_task(load(shell)))
         window.script.document.open(PROGRAM)
         wait(application, loop.create_task(settle(window)))
         report("A keystroke in 5,000 lines, and in a bare editor", *keystrokes(application, window.script.editor))
@@ -170,7 +178,7 @@ def main():
 def wait(application, task):
     task.add_done_callback(lambda _: application.exit())
     application.exec()
-    task.result()
+    return task.result()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,9 @@ import asyncio
 import logging
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from logging.handlers import RotatingFileHandler
+from typing import TYPE_CHECKING
 
 import qasync
 from PySide6.QtWidgets import QApplication
@@ -13,15 +15,20 @@ from aiservices.errors import AiError
 from sqlengine.errors import EngineError
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.icons import application_icon
-from toolbox_desktop.ui.menus import MENUS
 from toolbox_desktop.ui.preferences import Preferences
-from toolbox_desktop.ui.tasks import LOG_NAME, explain, failures, start
+from toolbox_desktop.ui.shell import Shell
+from toolbox_desktop.ui.tasks import LOG_NAME, explain, failures, log, start
 from toolbox_desktop.ui.theme import MODES, theme
-from toolbox_desktop.ui.window import MainWindow
 from toolbox_desktop.workspace.home import Home
-from toolbox_desktop.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from toolbox_desktop.ui.window import MainWindow
 
 LOG_BYTES = 1 << 20
+# Loaded on another thread, and then a part at a time, so that the editor keeps taking keys.
+WITHOUT_QT = ("toolbox_desktop.agents.docked", "markdown_it")
+WITH_QT = ("toolbox_desktop.ui.output.panel", "toolbox_desktop.ui.chat.panel", "toolbox_desktop.ui.menus")
+BREATH = 0.005  # seconds
 
 
 def main(company: str | None, read_only: bool) -> int:
@@ -38,11 +45,24 @@ def main(company: str | None, read_only: bool) -> int:
     return status
 
 
-def open_window(workspace: Workspace) -> MainWindow:
-    """It takes typing at once; the company and the agents follow."""
-    window = MainWindow(workspace, MENUS)
-    window.show()
-    start(window.start_up())
+async def load(shell: Shell, company: str | None = None, read_only: bool = False) -> "MainWindow":
+    """Builds the rest of the window around the shell's editors."""
+    for module in WITHOUT_QT:
+        await asyncio.to_thread(import_module, module)
+    from toolbox_desktop.workspace.workspace import Workspace
+
+    workspace = Workspace(shell.home, company, read_only=read_only)
+    opening = start(workspace.open(), log.info)  # the worker starts meanwhile; the window reports a failure
+    for module in WITH_QT:
+        await asyncio.sleep(BREATH)
+        import_module(module)
+    from toolbox_desktop.ui.menus import MENUS
+    from toolbox_desktop.ui.window import MainWindow
+
+    await asyncio.sleep(BREATH)
+    with theme.unstyled():
+        window = MainWindow(shell, workspace, MENUS)
+    start(window.enter_company(lambda: opening))
     return window
 
 
@@ -53,15 +73,18 @@ def report_unexpected(_kind: type[BaseException], error: BaseException, _traceba
 async def _run(company: str | None, read_only: bool) -> int:
     try:
         home = Home()
-        _log_to(home)
         chosen = Preferences(home).get("theme", "")
         theme.install(next((mode for mode in MODES if mode == chosen), "system"))
-        window = open_window(Workspace(home, company, read_only=read_only))
+        shell = Shell(home)
+        shell.show()
+        await asyncio.sleep(BREATH)
+        _log_to(home)
+        await load(shell, company, read_only)
     except (OSError, EngineError, AiError) as error:
         print(reason := explain(error), file=sys.stderr)
         await dialogs.tell(None, "ToolBox cannot start", reason)
         return 1
-    await window.closed.wait()
+    await shell.closed.wait()
     return 0
 
 

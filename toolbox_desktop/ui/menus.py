@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from toolbox_desktop.ui import companies, dialogs
+from toolbox_desktop.ui.chat.panel import ChatPanel
 from toolbox_desktop.ui.commands import Menu
 from toolbox_desktop.ui.grid.result_grid import ResultGrid
 from toolbox_desktop.ui.lists import Entry
@@ -17,9 +18,6 @@ from toolbox_desktop.ui.tasks import LOG_NAME, start
 from toolbox_desktop.ui.theme import MODES, Mode, theme
 from toolbox_desktop.ui.window import MainWindow
 from toolbox_desktop.workspace.jobs.companies import list_companies
-
-if TYPE_CHECKING:
-    from toolbox_desktop.ui.chat.panel import ChatPanel
 
 MENUS: list[Menu[MainWindow]] = [
     Menu(title) for title in ("&File", "&Edit", "&Run", "&Data", "&Agents", "&View", "&Help")
@@ -31,8 +29,8 @@ def on_script(window: MainWindow) -> bool:
     return window.pages.current is window.script
 
 
-def has_chat(window: MainWindow) -> bool:
-    return window.script.chat is not None and window.workspace.info is not None
+def has_company(window: MainWindow) -> bool:
+    return window.workspace.info is not None
 
 
 def can_run(window: MainWindow) -> bool:
@@ -111,7 +109,7 @@ def close_tab(window: MainWindow) -> None:
     window.pages.remove(window.pages.current)
 
 
-FILE.command("Quit", "Ctrl+Q")(MainWindow.close)
+FILE.command("Quit", "Ctrl+Q")(MainWindow.quit)
 
 EDIT.command("Undo", "Ctrl+Z")(partial(_to_focused, "undo"))
 EDIT.command("Redo", "Ctrl+Y", "Ctrl+Shift+Z")(partial(_to_focused, "redo"))
@@ -237,18 +235,17 @@ async def company_settings(window: MainWindow) -> None:
     await companies.configure(window, window.workspace)
 
 
-def _chat(window: MainWindow) -> "ChatPanel":
+def _chat(window: MainWindow) -> ChatPanel:
     page = window.show_script(window.script.language)
-    assert page.chat
-    page.dock.show()
+    page.chat.show()
     page.chat.setFocus()
     return page.chat
 
 
-AGENTS.command("Ask the Agent", "Ctrl+L", enabled=has_chat)(_chat)
-AGENTS.command("New Conversation", "Ctrl+Shift+N", enabled=has_chat)(lambda window: _chat(window).new_conversation())
-AGENTS.command("Resume Conversation…", enabled=has_chat)(lambda window: _chat(window).resume_conversation())
-AGENTS.command("Stop the Agent", enabled=has_chat)(lambda window: _chat(window).stop())
+AGENTS.command("Ask the Agent", "Ctrl+L", enabled=has_company)(_chat)
+AGENTS.command("New Conversation", "Ctrl+Shift+N", enabled=has_company)(lambda window: _chat(window).new_conversation())
+AGENTS.command("Resume Conversation…", enabled=has_company)(lambda window: _chat(window).resume_conversation())
+AGENTS.command("Stop the Agent", enabled=has_company)(lambda window: _chat(window).stop())
 AGENTS.separator()
 
 
@@ -302,7 +299,7 @@ def _declare_part(title: str, keys: str, part: Callable[[MainWindow], QWidget]) 
 
 _declare_part("Side Bar", "Ctrl+B", lambda window: window.side)
 _declare_part("Output", "Ctrl+J", lambda window: window.script.output)
-_declare_part("Agent Panel", "Ctrl+Shift+B", lambda window: window.script.dock)
+_declare_part("Agent Panel", "Ctrl+Shift+B", lambda window: window.script.chat)
 VIEW.separator()
 VIEW.command("Zoom In", "Ctrl++", "Ctrl+=")(lambda window: window.set_zoom(window.zoom + 1))
 VIEW.command("Zoom Out", "Ctrl+-")(lambda window: window.set_zoom(window.zoom - 1))

@@ -85,6 +85,7 @@ class Latest:
     def cancel(self) -> None:
         if self._task:
             self._task.cancel()
+            self._task = None
 
     async def finished(self) -> None:
         while self._task and not self._task.done():
@@ -92,4 +93,4 @@ class Latest:
 
     @property
     def is_running(self) -> bool:
-        return bool(self._task and not self._task.done() and not self._task.cancelling())
+        return bool(self._task and not self._task.done())

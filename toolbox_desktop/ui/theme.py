@@ -1,5 +1,7 @@
 """Colours, fonts and the style sheet, in light and dark."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -139,20 +141,35 @@ class Theme(QObject):
         QGuiApplication.styleHints().setColorScheme(scheme)
         self._apply()
 
+    @contextmanager
+    def unstyled(self) -> Iterator[None]:
+        """For building many widgets: under a style sheet, each new parent restyles all that it is given."""
+        _application().setStyleSheet("")
+        try:
+            yield
+        finally:
+            _application().setStyleSheet(_style_sheet(self.colors))
+
     def color(self, token: str) -> QColor:
         return QColor(getattr(self.colors, token))
 
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         self.colors = DARK if self.mode == "dark" or (self.mode == "system" and system_is_dark) else LIGHT
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.setPalette(_palette(self.colors))
-        application.setStyleSheet(_style_sheet(self.colors))
-        self.changed.emit()
+        application = _application()
+        if (sheet := _style_sheet(self.colors)) != application.styleSheet():
+            application.setPalette(_palette(self.colors))
+            application.setStyleSheet(sheet)
+            self.changed.emit()
 
 
 theme = Theme()
+
+
+def _application() -> QApplication:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application
 
 
 def interface_font() -> QFont:

@@ -1,11 +1,11 @@
-"""The main window: the side bar, the pages and the status bar, in one company at a time."""
+"""What fills the window: the menus, the side bar, the pages and the status bar, in one company at a time."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from sqlengine.schema.model import ObjectInfo
@@ -19,7 +19,7 @@ from toolbox_desktop.ui.pages.report_page import ReportPage
 from toolbox_desktop.ui.pages.script_page import ScriptPage
 from toolbox_desktop.ui.pages.table_page import TablePage
 from toolbox_desktop.ui.picker import Picker
-from toolbox_desktop.ui.preferences import Preferences
+from toolbox_desktop.ui.shell import Shell
 from toolbox_desktop.ui.side import explorer
 from toolbox_desktop.ui.side.change_history import ChangeHistory, moment_of
 from toolbox_desktop.ui.side.explorer import Explorer
@@ -34,25 +34,25 @@ from toolbox_desktop.workspace.scripts import Language, PastText, Script
 from toolbox_desktop.workspace.workspace import Workspace
 
 TITLES: dict[Language, str] = {"al": "Interactive Code", "sql": "SQL Workbench"}
-FIRST_PAINT = 0.05  # seconds
 ZOOMS = range(-5, 20)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, workspace: Workspace, menus: list[Menu["MainWindow"]]) -> None:
+    def __init__(self, shell: Shell, workspace: Workspace, menus: list[Menu["MainWindow"]]) -> None:
         super().__init__()
         self.workspace = workspace
-        self.preferences = Preferences(workspace.home)
-        self.closed = asyncio.Event()
+        self.shell = shell
         self.commands = Actions(self, menus)
         self.zoom = 0
         self._opened: dict[Hashable, Panel] = {}
         self._closing: asyncio.Task[None] | None = None
-        self._may_close = False
         self.notice = Notice()
         self.status = StatusBar()
         self.pages = Deck("Pages")
-        self.scripts = {language: ScriptPage(language, workspace) for language in TITLES}
+        self.scripts = {
+            language: ScriptPage(language, shell.editors[language], shell.drafts[language], workspace)
+            for language in TITLES
+        }
         self.script = self.scripts["al"]  # the one in front, or last in front
         self._build_side_bar()
         self._build_pages()
@@ -63,8 +63,11 @@ class MainWindow(QMainWindow):
         self.picker = Picker(self)
         failures.reported.connect(self.report)
         workspace.company_observers.append(self._show_company)
+        self._restore_layout()
         self._show_company()
-        self._remember_layout()
+        shell.close_wanted.connect(self.quit)
+        if shell.is_close_wanted:
+            self.quit()
 
     def _build_side_bar(self) -> None:
         workspace = self.workspace
@@ -85,6 +88,8 @@ class MainWindow(QMainWindow):
         for language, page in self.scripts.items():
             self.pages.add(page, TITLES[language], ICONS[language])
             page.add_buttons(self.commands.__getitem__)
+            page.chat.providers_requested.connect(self.commands["AI Providers…"].trigger)
+            page.chat.provider_changed.connect(self._follow)
             page.changed.connect(self._follow)
             page.changed.connect(self.history.refresh)
             page.document.changed.connect(self.history.refresh)
@@ -100,17 +105,6 @@ class MainWindow(QMainWindow):
         status.work_date.clicked.connect(self.commands["Company Settings…"].trigger)
         status.provider.clicked.connect(self.commands["AI Providers…"].trigger)
 
-    async def start_up(self) -> None:
-        """What can wait until the window is up and takes typing. The worker opens the company meanwhile."""
-        opening = start(self._enter(self.workspace.open))
-        await asyncio.sleep(FIRST_PAINT)
-        for page in self.scripts.values():
-            chat = page.dock_chat()
-            chat.providers_requested.connect(self.commands["AI Providers…"].trigger)
-            chat.provider_changed.connect(self._follow)
-        self._follow()
-        await opening
-
     async def change_company(self, change: Callable[[], Awaitable[object]]) -> None:
         """Whatever runs or waits for approval ends first, and nothing of the company before stays on show."""
         await self._wind_down()
@@ -118,9 +112,9 @@ class MainWindow(QMainWindow):
             self.pages.remove(panel)
         for page in self.scripts.values():
             page.output.clear()
-        await self._enter(change)
+        await self.enter_company(change)
 
-    async def _enter(self, change: Callable[[], Awaitable[object]]) -> None:
+    async def enter_company(self, change: Callable[[], Awaitable[object]]) -> None:
         self.status.activity.setText("Opening the company…")
         self.notice.hide()
         try:
@@ -191,9 +185,8 @@ class MainWindow(QMainWindow):
 
         start(open_all([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]))
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self._may_close)
-        if not self._may_close and not (self._closing and not self._closing.done()):
+    def quit(self) -> None:
+        if not self._closing or self._closing.done():
             self._closing = start(self._close())
 
     async def _close(self) -> None:
@@ -206,13 +199,11 @@ class MainWindow(QMainWindow):
     async def shut_down(self) -> None:
         """Closes without asking anything."""
         await self._wind_down()
-        self.preferences.save(geometry=self.saveGeometry(), zoom=self.zoom, page=self.script.language, theme=theme.mode)
-        self._may_close = True
-        self.close()
+        self.shell.close_wanted.disconnect(self.quit)
         failures.reported.disconnect(self.report)
         await cancel_all()
         self.workspace.close()
-        self.closed.set()
+        self.shell.finish(self.script.language, zoom=self.zoom, theme=theme.mode)
 
     async def _keep_drafts(self) -> bool:
         try:
@@ -243,7 +234,7 @@ class MainWindow(QMainWindow):
         if isinstance(page := self.pages.current, ScriptPage):
             self.script = page
         self._show_position()
-        provider = self.script.chat and self.script.chat.chat.provider
+        provider = self.script.chat.chat.provider
         self.status.show_provider(provider.label if provider else "")
         self.commands.refresh()
 
@@ -252,20 +243,20 @@ class MainWindow(QMainWindow):
         self.status.position.setText("Ln {}, Col {}".format(*self.script.editor.place) if in_front else "")
 
     def _show_company(self) -> None:
-        self.setWindowTitle(f"{self.workspace.company} – ToolBox Desktop")
+        self.shell.setWindowTitle(f"{self.workspace.company} – ToolBox Desktop")
         self.status.show_company(self.workspace.company, self.workspace.info)
         for page in self.scripts.values():
-            if page.chat:
-                page.chat.region = self.workspace.region
+            page.chat.region = self.workspace.region
         self.commands.refresh()
 
-    def _remember_layout(self) -> None:
-        kept = self.preferences
-        if not self.restoreGeometry(kept.get("geometry", QByteArray())):
-            self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+    def _restore_layout(self) -> None:
+        kept = self.shell.preferences
         kept.follow("columns", self._columns)
         for language, page in self.scripts.items():
             kept.follow(f"{language}/rows", page.rows)
             kept.follow(f"{language}/columns", page.columns)
         self.set_zoom(kept.get("zoom", 0))
-        self.show_script("sql" if kept.get("page", "") == "sql" else "al")
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.shell.hold(self)
+        self.show_script(self.shell.language)
+        self._follow()

@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, Qt
 
 from tests.toolbox_desktop.ui.driver import Driver
 from toolbox_desktop.ui import tasks
+from toolbox_desktop.ui.app import load
+from toolbox_desktop.ui.shell import Shell
 from toolbox_desktop.ui.theme import theme
 from toolbox_desktop.workspace.workspace import Workspace
 
@@ -60,19 +62,21 @@ def launch(qapp, qtbot, home, wait_for, event_loop, monkeypatch):
     drivers = []
 
     def launch(**options):
-        drivers.append(Driver(qtbot, home, **options))
+        shell = Shell(home)
+        shell.show()
+        drivers.append(Driver(qtbot, wait_for(load(shell, **options))))
         return drivers[-1]
 
     yield launch
     for driver in drivers:
-        if not driver.window.closed.is_set():
+        if not driver.shell.closed.is_set():
             wait_for(driver.window.shut_down())
-        driver.window.deleteLater()
+        driver.shell.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture
 def app(launch):
     driver = launch()
-    driver.wait(lambda: driver.workspace.info and driver.sql.chat)
+    driver.wait(lambda: driver.workspace.info)
     return driver

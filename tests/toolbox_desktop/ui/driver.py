@@ -4,21 +4,19 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
 
-from toolbox_desktop.ui.app import open_window
-from toolbox_desktop.workspace.workspace import Workspace
-
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 10_000
 
 
 class Driver:
-    def __init__(self, qtbot, home, **options):
+    def __init__(self, qtbot, window):
         self.qtbot = qtbot
-        self.window = open_window(Workspace(home, **options))
+        self.window = window
+        self.shell = window.shell
         self.workspace = self.window.workspace
         self.al, self.sql = self.window.scripts.values()
-        self.window.resize(1280, 720)
-        self.activate(self.window)
+        self.shell.resize(1280, 720)
+        self.activate(self.shell)
 
     def wait(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
@@ -94,7 +92,7 @@ class Driver:
 
     def dialog_closes(self):
         self.wait(lambda: QApplication.activeModalWidget() is None)
-        self.activate(self.window)
+        self.activate(self.shell)
 
     def choose_file(self, path):
         box = self.dialog().findChild(QLineEdit, "fileNameEdit")
@@ -105,13 +103,13 @@ class Driver:
     def drop(self, path, widget):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        handle, place = self.window.windowHandle(), QPointF(widget.mapTo(self.window, widget.rect().center()))
+        handle, place = self.shell.windowHandle(), QPointF(widget.mapTo(self.shell, widget.rect().center()))
         QApplication.sendEvent(handle, QDragEnterEvent(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
         QApplication.sendEvent(handle, QDropEvent(place, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
     def quit(self):
         self.press("Ctrl+Q")
-        self.wait(self.window.closed.is_set)
+        self.wait(self.shell.closed.is_set)
 
     def _focused(self) -> QWidget:
         return QApplication.focusWidget() or QApplication.activeWindow()

@@ -49,5 +49,5 @@ def test_sql_reads_the_sheet_and_closing_asks_about_its_edits(app, tmp_path):
     app.dialog_closes()
     app.press("Ctrl+Q")
     app.click("Save", app.dialog())
-    app.wait(app.window.closed.is_set)
+    app.wait(app.shell.closed.is_set)
     assert "A,40" in path.read_text(encoding="utf-8-sig")

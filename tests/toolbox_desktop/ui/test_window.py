@@ -10,26 +10,29 @@ from toolbox_desktop.ui.theme import DARK, theme
 STARTS_AND_FAILS = """
 import sys
 from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
 from toolbox_desktop.ui import app
 
-def open_window(workspace, open_window=app.open_window):
-    window = open_window(workspace)
+async def load(shell, *options, load=app.load):
+    print(sorted({"peewee", "apsw", "qtawesome"} & set(sys.modules)))
+    QTest.keyClicks(shell.focusWidget(), "// early")
+    window = await load(shell, *options)
     print(sorted({"sqlglot", "lark", "httpx", "openpyxl", "qtawesome", "interpreter.syntax"} & set(sys.modules)))
     QTimer.singleShot(0, lambda: 1 / 0)
-    QTimer.singleShot(0, lambda: print(window.notice.text) or window.close())
-    return window
+    QTimer.singleShot(0, lambda: print(window.notice.text) or shell.close())
 
-app.open_window = open_window
+app.load = load
 sys.exit(app.main(None, False))
 """
 
 
-def test_the_window_starts_light_and_outlives_a_bug(home):
+def test_the_window_takes_typing_before_the_rest_loads_and_outlives_a_bug(home):
     ended = subprocess.run(
         [sys.executable, "-c", STARTS_AND_FAILS], capture_output=True, text=True, timeout=120, env=os.environ
     )
-    assert (ended.returncode, ended.stdout.splitlines()[0]) == (0, "[]"), ended.stderr
+    assert (ended.returncode, ended.stdout.splitlines()[:2]) == (0, ["[]", "[]"]), ended.stderr
     assert "Your text is kept" in ended.stdout
+    assert (home.path / "drafts" / "draft.al").read_text(encoding="utf-8").startswith("// early")
     assert "ZeroDivisionError" in (home.path / "toolbox.log").read_text(encoding="utf-8")
 
 
@@ -41,7 +44,7 @@ def test_the_layout_is_remembered(app, launch):
     app.quit()
     window = launch().window
     assert (window.script.language, window.script.editor.font().pixelSize()) == ("sql", 15)
-    assert (window.side.isVisible(), window.script.dock.isVisible()) == (False, True)
+    assert (window.side.isVisible(), window.script.chat.isVisible()) == (False, True)
 
 
 def test_the_keyboard_reaches_every_part_and_every_control_has_a_name(app):
@@ -49,7 +52,7 @@ def test_the_keyboard_reaches_every_part_and_every_control_has_a_name(app):
     for _ in range(4):
         app.press("F6")
         visited.append(app.window.focusWidget())
-    parts = [app.al.output, app.al.dock, app.window.side, app.al]
+    parts = [app.al.output, app.al.chat, app.window.side, app.al]
     assert all(part.isAncestorOf(widget) for part, widget in zip(parts, visited, strict=True))
     kinds = QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QPlainTextEdit, QTabBar
     controls = [each for each in app.window.findChildren(QWidget) if isinstance(each, kinds) and each.isVisible()]

@@ -1,11 +1,12 @@
 """Completion and hover."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QTextCursor
+from PySide6.QtCore import QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from sqlengine.editing import Completion, Completions
@@ -18,6 +19,7 @@ from toolbox_desktop.ui.tasks import Latest, log
 from toolbox_desktop.ui.widgets import column, floating, frame, plain_tip
 
 PAUSE_MS = 120  # without a key before completions are offered unasked
+HOVER_PAUSE = 0.4  # seconds
 MOST_SHOWN = 100
 ROWS = 9
 WIDTH = 420
@@ -47,6 +49,7 @@ class Assistance(QObject):
         self._complete = complete
         self._hover = hover
         self._asking = Latest(log.info)  # help that fails is not worth an interruption
+        self._hovering = Latest(log.info)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self._pause.timeout.connect(lambda: self._asking.start(self._offer(asked=False)))
         self._items: list[Completion] = []
@@ -57,7 +60,9 @@ class Assistance(QObject):
         self.choices.itemClicked.connect(self.choices.open_current)
         self.popup = floating(frame(column(self.choices, margins=4)))
         self.popup.setParent(editor)
-        editor.installEventFilter(self)
+        editor.intercept = self._pressed
+        editor.left.connect(self._dismiss)
+        editor.pointed.connect(self._pointed)
         editor.cursorPositionChanged.connect(self._narrow)
         editor.verticalScrollBar().valueChanged.connect(self.popup.hide)
 
@@ -69,16 +74,17 @@ class Assistance(QObject):
         place = self._editor.viewport().mapToGlobal(self._editor.cursorRect().bottomLeft())
         self._asking.start(self._describe(self._editor.textCursor(), place))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        kind = event.type()
-        if kind == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            return self._pressed(event)
-        if kind == QEvent.Type.FocusOut:
-            self._dismiss()
-        elif kind == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            cursor = self._editor.cursorForPosition(self._editor.viewport().mapFromGlobal(event.globalPos()))
-            self._asking.start(self._describe(cursor, event.globalPos()))
-        return False
+    def _pointed(self, point: QPoint) -> None:
+        async def rest() -> None:
+            await asyncio.sleep(HOVER_PAUSE)
+            cursor = self._editor.cursorForPosition(point)
+            on_text = (self._editor.cursorRect(cursor).center() - point).manhattanLength() < 20
+            if on_text and self._editor.underMouse():
+                await self._describe(cursor, self._editor.viewport().mapToGlobal(point))
+
+        if QToolTip.isVisible():
+            QToolTip.hideText()
+        self._hovering.start(rest())
 
     def _pressed(self, event: QKeyEvent) -> bool:
         if not self.popup.isVisible():
@@ -160,6 +166,7 @@ class Assistance(QObject):
     def _dismiss(self) -> None:
         self._pause.stop()
         self._asking.cancel()
+        self._hovering.cancel()
         self.popup.hide()
 
     async def _describe(self, cursor: QTextCursor, place: QPoint) -> None:

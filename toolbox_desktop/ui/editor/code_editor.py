@@ -1,11 +1,21 @@
 """The code editor."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from PySide6.QtCore import QMimeData, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent, QTextCharFormat, QTextCursor, QWheelEvent
+from PySide6.QtCore import QMimeData, QPoint, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCharFormat,
+    QTextCursor,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from sqlengine.editing import Problem
@@ -35,10 +45,13 @@ class CodeEditor(QPlainTextEdit):
 
     settled = Signal()  # the cursor or the text has just stopped changing
     zoom_wanted = Signal(int)  # steps
+    pointed = Signal(QPoint)  # the mouse has moved there, in the viewport
+    left = Signal()  # by the keyboard
 
     def __init__(self, lexer: LineLexer, name: str) -> None:
         super().__init__()
         self.lexer = lexer
+        self.intercept: Callable[[QKeyEvent], bool] = lambda _: False  # an event filter would slow every paint
         self._highlighter = Highlighter(self.document(), lexer)
         self._gutter = _Gutter(self)
         self._line = -1
@@ -51,6 +64,7 @@ class CodeEditor(QPlainTextEdit):
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self._settle)
         self.setAccessibleName(name)
+        self.viewport().setMouseTracking(True)
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.document().setDocumentMargin(8)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):  # Qt repaints them at every key
@@ -137,8 +151,12 @@ class CodeEditor(QPlainTextEdit):
         self._color_view()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.intercept(event):
+            return
         key = event.key()
-        if is_enter(event):
+        if event.text().isalnum():
+            super().keyPressEvent(event)
+        elif is_enter(event):
             edits.break_line(self.textCursor(), self.lexer)
             self.ensureCursorVisible()
         elif key == Qt.Key.Key_Tab:
@@ -151,6 +169,15 @@ class CodeEditor(QPlainTextEdit):
             super().keyPressEvent(event)
             if event.text() in (";", " ", ")", "}"):
                 self._align_closer()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if not event.buttons():
+            self.pointed.emit(event.position().toPoint())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier and (turn := event.angleDelta().y()):

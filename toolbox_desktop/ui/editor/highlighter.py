@@ -1,13 +1,14 @@
 """Syntax colours and matching brackets."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from pygments.token import Keyword, Punctuation
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QColor, QTextBlock, QTextCharFormat, QTextCursor, QTextDocument, QTextLayout
 
+from sqlengine.values.types import text_length
 from toolbox_desktop.ui.editor.text import blocks_from, span, to_position
 from toolbox_desktop.ui.lexers import LineLexer, token_color
 from toolbox_desktop.ui.theme import theme
@@ -84,15 +85,13 @@ class Highlighter:
     def _color(self, block: QTextBlock, state: int) -> int:
         text = block.text()
         tokens, state_after = self._lexer.line(text, state)
-        ranges = []
-        for offset, token, value in tokens:
-            if offset < LONGEST_LINE and (color := token_color(token)):
-                each = QTextLayout.FormatRange()
-                each.start = to_position(text, offset)
-                each.length = to_position(value, len(value))
-                each.format = _ink(getattr(theme.colors, color))
-                ranges.append(each)
-        block.layout().setFormats(ranges)
+        block.layout().setFormats(
+            [
+                _ink(to_position(text, offset), text_length(value), getattr(theme.colors, color))
+                for offset, token, value in tokens
+                if offset < LONGEST_LINE and (color := token_color(token))
+            ]
+        )
         block.setUserState(_stamp(text, state))
         with QSignalBlocker(self._document.documentLayout()):  # which would have every line repainted
             self._document.markContentsDirty(block.position(), block.length())
@@ -104,8 +103,10 @@ def _stamp(text: str, state: int) -> int:
     return hash((text, state, theme.colors.text)) & 0x7FFFFFFF
 
 
-@cache
-def _ink(color: str) -> QTextCharFormat:
-    ink = QTextCharFormat()
-    ink.setForeground(QColor(color))
+@lru_cache(maxsize=20_000)
+def _ink(start: int, length: int, color: str) -> QTextLayout.FormatRange:
+    look = QTextCharFormat()
+    look.setForeground(QColor(color))
+    ink = QTextLayout.FormatRange()
+    ink.start, ink.length, ink.format = start, length, look
     return ink

@@ -83,6 +83,9 @@ class GridModel(QAbstractTableModel):
     def look(self, row: int, column: int) -> Look:
         raise NotImplementedError
 
+    async def counted(self) -> None:
+        """Waits until `height` is the number of all the rows."""
+
     async def copied(self, selection: Selection) -> list[list[Copied]]:
         """Every selected row by every selected column."""
         raise NotImplementedError

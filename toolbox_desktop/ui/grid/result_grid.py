@@ -45,7 +45,7 @@ class ResultGrid(QWidget):
         self.view.offers += [
             ("Copy with Headers", lambda: self.view.copy(headings=True)),
             None,
-            ("Select Column", lambda: self.view.selectColumn(self._column)),
+            ("Select Column", lambda: self.view.select_column(self._column)),
             ("Sort by Column", self.sort),
             ("Filter Column", self.filter),
             ("Clear Filters", lambda: self.arrange(replace(self._wanted, filters=()))),
@@ -115,7 +115,7 @@ class ResultGrid(QWidget):
         if self.view.headings.was_plain_click:
             self.arrange(sorted_by(self._wanted, index))
         else:
-            self.view.selectColumn(index)
+            self.view.select_column(index)
 
     def _refused(self, reason: str) -> None:
         self._wanted = self.model.arrangement
@@ -127,7 +127,7 @@ class ResultGrid(QWidget):
         self.view.headings.arrangement = model.arrangement
         self.view.headings.viewport().update()
         told = counted(model.height, "row") + (", filtered" if model.arrangement.filters else "")
-        self.count.setText(told if model.is_counted else "Counting rows…")
+        self.count.setText(told if model.is_counted else f"At least {told}")
         self._selected()
 
     def _selected(self) -> None:
@@ -137,7 +137,7 @@ class ResultGrid(QWidget):
     async def _total(self) -> None:
         await asyncio.sleep(SELECTION_PAUSE)
         model, selection = self.model, self.view.selection
-        if selection.size > 1:
+        if selection.size > 1 and model.is_counted:
             asked = model.grid.id, model.arrangement, selection.blocks
             if sum(map(len, selection.rows)) > 50 * PAGE_ROWS:  # long enough to be worth stopping
                 self.totals.setText("Adding up…")

@@ -13,6 +13,7 @@ from toolbox_desktop.ui.grid.clipboard import Copied
 from toolbox_desktop.ui.grid.model import GridModel, Look, Selection
 from toolbox_desktop.ui.tasks import Latest
 from toolbox_desktop.workspace.display import display
+from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.export import plain_text
 from toolbox_desktop.workspace.grids import Row
 from toolbox_desktop.workspace.jobs import grids
@@ -94,7 +95,12 @@ class ResultModel(GridModel):
         about = self.grid.columns[column]
         return Look(about.name, about.type.kind in NUMBERS)
 
+    async def counted(self) -> None:
+        await self._counting.finished()
+
     async def copied(self, selection: Selection) -> list[list[Copied]]:
+        if not self.is_counted and any(rows.stop == self.height for rows in selection.rows):
+            raise WorkspaceError("The rest of these rows could not be read. Run it again to copy them all.")
         columns = [(index, self.grid.columns[index]) for index in selection.columns]
         rows = await self.rows(selection.rows)
         return await asyncio.to_thread(lambda: [[self._copied(row[n], about) for n, about in columns] for row in rows])

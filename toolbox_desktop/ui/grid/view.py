@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelectionModel, Qt
+from PySide6.QtCore import QAbstractItemModel, QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
 from PySide6.QtGui import QContextMenuEvent, QFont, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QComboBox,
@@ -27,6 +27,7 @@ from toolbox_desktop.workspace.errors import WorkspaceError
 SAMPLED_ROWS = 40
 WIDEST_COLUMN = 340
 MOST_COPIED = 1_000_000
+_How = QItemSelectionModel.SelectionFlag
 
 
 class GridView(QTableView):
@@ -39,6 +40,7 @@ class GridView(QTableView):
         self.setHorizontalHeader(self.headings)
         self.setVerticalHeader(RowNumbers(model))
         self.setModel(model)
+        model.rowsInserted.connect(self._grown)
         self.setItemDelegate(_Cells(self, model))
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setTabKeyNavigation(False)
@@ -52,9 +54,11 @@ class GridView(QTableView):
 
     def copy(self, *, headings: bool = False) -> None:
         if self.selection.size:
-            start(self._copy(self.selection, headings))
+            start(self._copy(headings))
 
-    async def _copy(self, selection: Selection, headings: bool) -> None:
+    async def _copy(self, headings: bool) -> None:
+        await self._rows.counted()
+        selection = self.selection
         if selection.size > MOST_COPIED:
             raise WorkspaceError(f"Up to {MOST_COPIED:,} cells can be copied at a time. Export or save them instead.")
         rows = await self._rows.copied(selection)
@@ -90,7 +94,7 @@ class GridView(QTableView):
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         elif _selects_column(event):
-            self.selectColumn(self.currentIndex().column())
+            self.select_column(self.currentIndex().column())
         elif is_enter(event) and self.state() != QTableView.State.EditingState:
             self.edit(self.currentIndex(), QTableView.EditTrigger.EditKeyPressed, event)
         else:
@@ -102,9 +106,20 @@ class GridView(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         context_menu(self, self.offers).popup(event.globalPos())
 
-    def move_to(self, row: int, column: int) -> None:
-        index = self._rows.index(row, column)
-        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+    def select_column(self, column: int) -> None:
+        chosen, index = self.selectionModel(), self._rows.index
+        chosen.setCurrentIndex(index(max(self.rowAt(0), 0), column), _How.NoUpdate)
+        chosen.select(QItemSelection(index(0, column), index(self._rows.height - 1, column)), _How.ClearAndSelect)
+
+    def _grown(self, _parent: QModelIndex, first: int, last: int) -> None:
+        """A column that was selected whole stays whole, or its sum would be of the first page alone."""
+        whole = [
+            column for column, rows in self.selection.rows_by_column.items() if first > 1 and rows == [range(first)]
+        ]
+        added, index = QItemSelection(), self._rows.index
+        for column in whole if self.showGrid() else []:
+            added.select(index(first, column), index(last, column))
+        self.selectionModel().select(added, _How.Select)
 
 
 def _selects_column(event: QKeyEvent) -> bool:

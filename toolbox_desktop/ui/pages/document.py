@@ -27,7 +27,9 @@ class Document(QObject):
     changed = Signal()  # its name, or whether it is saved
     saved = Signal()
 
-    def __init__(self, language: Language, editor: CodeEditor, workspace: Workspace, notice: Notice) -> None:
+    def __init__(
+        self, language: Language, editor: CodeEditor, draft: Draft, workspace: Workspace, notice: Notice
+    ) -> None:
         super().__init__(editor)
         self._language = language
         self._editor = editor
@@ -36,11 +38,11 @@ class Document(QObject):
         self.name = ""
         self.path: Path | None = None
         self._saved_text: str | None = ""  # None when it is not known
-        self._drafted: Draft | None = None
+        self._drafted: Draft | None = draft
         self._writer = ThreadPoolExecutor(1)  # in order, and without making a keystroke wait for the disk
         self._drafting = QTimer(self, singleShot=True, interval=DRAFT_MS)
         self._drafting.timeout.connect(lambda: start(self.keep_draft(), notice.error))
-        self._restore()
+        self._restore(draft)
         editor.textChanged.connect(self._draft_soon)
 
     @property
@@ -108,14 +110,10 @@ class Document(QObject):
         if not self._drafting.isActive():
             self._drafting.start()
 
-    def _restore(self) -> None:
-        draft = self._workspace.drafts.load(self._language)
-        if draft is None:
-            draft = Draft(self._workspace.scripts.open(self._language, "Welcome").text, "Welcome")
-        self._editor.load(draft.text)
+    def _restore(self, draft: Draft) -> None:
+        """The editor has had its text since the window opened, and the user may have typed."""
         self._name(draft.name, Path(draft.path) if draft.path else None, None if draft.is_modified else draft.text)
-        self._drafted = self._draft()
-        if self.path and not draft.is_modified:
+        if self.path and not self.is_modified:
             with suppress(OSError, EngineError):  # it may have changed since; if it is gone, the draft stands
                 self.open_file(self.path)
 

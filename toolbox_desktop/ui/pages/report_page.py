@@ -1,33 +1,48 @@
 """A report or a query, run to a grid."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from sqlengine.schema.model import ObjectInfo
 from toolbox_desktop.ui.deck import Deck, Panel
 from toolbox_desktop.ui.output.results import ChartPanel, ResultsPanel
 from toolbox_desktop.ui.prompts import Prompts, Watching
 from toolbox_desktop.ui.tasks import Latest
-from toolbox_desktop.ui.widgets import Notice, column
+from toolbox_desktop.ui.widgets import Label, Notice, bar, button, column, frame, split
 from toolbox_desktop.workspace.events import Dumped, Printed
-from toolbox_desktop.workspace.jobs import programs
+from toolbox_desktop.workspace.jobs import programs, reports
+from toolbox_desktop.workspace.results import Outcome
 from toolbox_desktop.workspace.workspace import Workspace
 
 
 class ReportPage(Panel):
-    def __init__(self, workspace: Workspace, report: ObjectInfo) -> None:
+    """A report's options and filters stand beside its rows. One that only processes data waits to be run."""
+
+    def __init__(self, workspace: Workspace, info: ObjectInfo) -> None:
         super().__init__()
         self._workspace = workspace
-        self._report = report
+        self._info = info
+        self.options: dict[str, QLineEdit] = {}
+        self.filters: dict[tuple[str, str], QLineEdit] = {}
         self.notice = Notice()
         self.results = ResultsPanel(workspace.programs)
         self._prompts = Prompts()
-        self._running = Latest(self.notice.error)
+        self._running = Latest(self._failed)
         deck = Deck("Output")
         deck.add(self.results, "Results")
         deck.add(ChartPanel(self.results.result.model), "Chart")
-        self.setLayout(column(self.notice, self._prompts, deck, spacing=0))
+        deck.body.insertWidget(1, self.notice)
+        deck.body.insertWidget(2, self._prompts)
+        self._request = QScrollArea(widgetResizable=True)
+        title = Label("Options and filters", "strong")
+        title.setContentsMargins(4, 0, 0, 0)
+        asking = frame(column(bar(title, None, button("Run", self.run, "primary")), self._request, spacing=0), "panel")
+        self.setLayout(column(split(Qt.Orientation.Horizontal, (deck, 750), (asking, 260))))
         self.setFocusProxy(deck)
-        self.run()
+        asking.setVisible(info.kind == "report")
+        self.results.empty.say(f"Opening {info.name}…", "")
+        self._running.start(self._open() if info.kind == "report" else self._run())
 
     def run(self) -> None:
         self._running.start(self._run())
@@ -36,24 +51,57 @@ class ReportPage(Panel):
         self._running.cancel()
         self.results.result.close()
 
+    async def _open(self) -> None:
+        asked = await self._workspace.programs.run(self._watcher(), reports.report_parameters, self._info.name)
+        fields = column(margins=12, spacing=4)
+
+        def field(caption: str, text: str, hint: str) -> QLineEdit:
+            box = QLineEdit(text, placeholderText=hint)
+            box.setAccessibleName(caption)
+            box.returnPressed.connect(self.run)
+            fields.addLayout(column(Label(caption, "muted", wrap=True), box, margins=(0, 0, 0, 8), spacing=4))
+            return box
+
+        self.options = {each.name: field(each.caption, each.text, str(each.type)) for each in asked.options}
+        self.filters = {(each.item, each.field): field(each.caption, each.text, "All") for each in asked.filters}
+        fields.addStretch()
+        self._request.setWidget(frame(fields, "panel"))
+        self.results.empty.say("This report only processes data", "It may change the company. F5 runs it.")
+        if not asked.is_processing_only:
+            await self._run()
+
     async def _run(self) -> None:
-        workspace, report = self._workspace, self._report
         self.notice.hide()
         self.results.clear()
-        self.results.empty.say(f"Running {report.name}…", "Closing the tab stops it.")
-        job = workspace.programs.run(Watching(self._prompts, self._take), programs.run_report, report.kind, report.id)
-        outcome = await workspace.attempt(job)
+        self.results.empty.say(f"Running {self._info.name}…", "Closing the tab stops it.")
+        outcome = await self._workspace.attempt(self._job())
         self._prompts.finish()
         self.results.empty.say("No rows to show", "F5 runs it again.")
         for grid in outcome.grids:
-            self.results.add(grid, workspace.region)
+            self.results.add(grid, self._workspace.region)
         if outcome.failure:
-            self.notice.error(outcome.failure.message, ("Run Again", self.run))
+            self._failed(outcome.failure.message)
         elif outcome.entry:
             self.notice.tell(f"{outcome.summary}. Changes can undo it.", level="success")
+
+    async def _job(self) -> Outcome:
+        worker, info = self._workspace.programs, self._info
+        if info.kind == "query":
+            source = f"var Rows: Query {info.id}; begin Dump(Rows); end;"
+            return await worker.run(self._watcher(), programs.run_program, source, info.name)
+        filters = {key: box.text() for key, box in self.filters.items()}
+        options = {name: box.text() for name, box in self.options.items()}
+        return await worker.run(self._watcher(), reports.run_report, info.name, filters, options)
+
+    def _watcher(self) -> Watching:
+        return Watching(self._prompts, self._take)
 
     def _take(self, output: Printed | Dumped) -> None:
         if isinstance(output, Dumped):
             self.results.add(output.grid, self._workspace.region)
         else:
             self.notice.tell("\n".join(output.lines))
+
+    def _failed(self, reason: str) -> None:
+        self.results.empty.say("No rows to show", "F5 runs it again.")
+        self.notice.error(reason)

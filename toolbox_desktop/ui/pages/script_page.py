@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
@@ -12,11 +11,12 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from sqlengine.dialect.script import statement_at
 from sqlengine.editing import Problem
+from toolbox_desktop.agents.docked import open_chat
+from toolbox_desktop.ui.chat.panel import ChatPanel
 from toolbox_desktop.ui.deck import Panel
 from toolbox_desktop.ui.editor.assistance import Assistance
 from toolbox_desktop.ui.editor.code_editor import CodeEditor
 from toolbox_desktop.ui.editor.find_bar import FindBar
-from toolbox_desktop.ui.lexers import AlLexer, SqlLexer
 from toolbox_desktop.ui.output.panel import OutputPanel
 from toolbox_desktop.ui.pages.document import Document
 from toolbox_desktop.ui.prompts import Watching
@@ -34,13 +34,11 @@ from toolbox_desktop.ui.widgets import (
     split,
     styled,
 )
+from toolbox_desktop.workspace.drafts import Draft
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.results import Failure, Outcome
 from toolbox_desktop.workspace.scripts import Language, Script
 from toolbox_desktop.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from toolbox_desktop.ui.chat.panel import ChatPanel
 
 CHECK_PAUSE = 0.3  # seconds
 SPLIT_RATE = 500_000  # characters of SQL a second: the longer a script, the longer a pause it takes to split it again
@@ -51,28 +49,30 @@ class ScriptPage(Panel):
 
     changed = Signal()  # whether it is running
 
-    def __init__(self, language: Language, workspace: Workspace) -> None:
+    def __init__(self, language: Language, editor: CodeEditor, draft: Draft, workspace: Workspace) -> None:
         super().__init__()
         self.language = language
         self.is_running = False
-        self.chat: ChatPanel | None = None  # docked once the window is up
         self._workspace = workspace
         self._run: asyncio.Task[None] | None = None
         self._checking, self._marking = Latest(log.info), Latest()
         self._checked = ""
-        self.editor = CodeEditor(*((AlLexer(), "Program") if language == "al" else (SqlLexer(), "SQL script")))
+        self.editor = editor
         self.assistance = Assistance(
             self.editor, partial(workspace.complete, language), partial(workspace.hover, language)
         )
         self.find_bar = FindBar(self.editor)
         self.notice = Notice()
-        self.document = Document(language, self.editor, workspace, self.notice)
+        self.document = Document(language, editor, draft, workspace, self.notice)
         self.output = OutputPanel(language, workspace, self.editor.go_to, self.fix_with_agent)
         self.title = ElidedLabel(role="muted")
+        self.chat = ChatPanel()
+        self._open_chat()
         self._lay_out()
         self.editor.settled.connect(self._settled)
         self.document.changed.connect(self._show_title)
         self._show_title()
+        self._settled()
 
     def _lay_out(self) -> None:
         self._buttons = row(spacing=2)
@@ -82,9 +82,8 @@ class ScriptPage(Panel):
         self.title.setContentsMargins(8, 0, 4, 0)
         writing = frame(column(top, self.notice, self.find_bar, self.editor, spacing=0))
         self.rows = split(Qt.Orientation.Vertical, (writing, 330), (self.output, 290))
-        self.dock = Panel()
-        self.dock.setMinimumWidth(300)
-        self.columns = split(Qt.Orientation.Horizontal, (self.rows, 660), (self.dock, 350))
+        self.chat.setMinimumWidth(300)
+        self.columns = split(Qt.Orientation.Horizontal, (self.rows, 660), (self.chat, 350))
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.editor)
 
@@ -96,31 +95,19 @@ class ScriptPage(Panel):
         self._buttons.insertSpacing(1, 4)
         self._buttons.insertSpacing(len(captioned) + 1, 10)
 
-    def dock_chat(self) -> "ChatPanel":
-        from toolbox_desktop.ui.chat.panel import ChatPanel
-
-        self.chat = ChatPanel()
-        self.chat.region = self._workspace.region
-        self._open_chat(self.chat)
-        self.dock.setLayout(column(self.chat))
-        self.dock.setFocusProxy(self.chat)
-        return self.chat
-
     async def enter_company(self) -> None:
         """A conversation belongs to one company, and so do the text's problems."""
         self.check_soon()
-        if self.chat and self.chat.chat.company != self._workspace.company:
+        if self.chat.chat.company != self._workspace.company:
             await self.chat.shut_down()
-            self._open_chat(self.chat)
+            self._open_chat()
 
-    def _open_chat(self, panel: "ChatPanel") -> None:
-        from toolbox_desktop.agents.docked import open_chat
-
-        panel.set_chat(open_chat(self.language, self._workspace, self, panel))
+    def _open_chat(self) -> None:
+        self.chat.set_chat(open_chat(self.language, self._workspace, self, self.chat))
 
     @property
     def parts(self) -> list[QWidget]:
-        return [self.editor, self.output.prompts if self.output.prompts.buttons else self.output, self.dock]
+        return [self.editor, self.output.prompts if self.output.prompts.buttons else self.output, self.chat]
 
     @property
     def text(self) -> str:
@@ -180,8 +167,7 @@ class ScriptPage(Panel):
 
     async def wind_down(self) -> None:
         """Ends the agent's turn and the run, before the company changes or the window closes."""
-        if self.chat:
-            await self.chat.shut_down()
+        await self.chat.shut_down()
         await self.stop()
 
     async def check(self) -> None:
@@ -193,9 +179,8 @@ class ScriptPage(Panel):
         self._checking.start(self._check(CHECK_PAUSE))
 
     def fix_with_agent(self, error: str) -> None:
-        if self.chat:
-            self.dock.show()
-            self.chat.send(f"Fix this error:\n{error}")
+        self.chat.show()
+        self.chat.send(f"Fix this error:\n{error}")
 
     async def _run_part(self, text: str, begin: int, end: int, watcher: Watching) -> None:
         outcome = Outcome(Failure(UNEXPECTED))

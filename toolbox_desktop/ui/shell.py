@@ -1,0 +1,68 @@
+"""The top-level window. It opens with just an editor, which takes typing while the rest of ToolBox loads."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QRect, QSize, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QWidget
+
+from toolbox_desktop.ui.editor.code_editor import CodeEditor
+from toolbox_desktop.ui.lexers import AlLexer, SqlLexer
+from toolbox_desktop.ui.preferences import Preferences
+from toolbox_desktop.ui.widgets import column
+from toolbox_desktop.workspace import drafts
+from toolbox_desktop.workspace.drafts import Draft
+from toolbox_desktop.workspace.home import Home, resource
+
+if TYPE_CHECKING:
+    from toolbox_desktop.workspace.scripts import Language
+
+FIRST_SIZE = QSize(1440, 900)
+
+
+class Shell(QWidget):
+    close_wanted = Signal()  # it closes only when whoever it holds calls `finish`
+
+    def __init__(self, home: Home) -> None:
+        super().__init__()
+        self.home = home
+        self.preferences = kept = Preferences(home)
+        self.is_close_wanted = False
+        self.closed = asyncio.Event()
+        self.editors: dict[Language, CodeEditor] = {
+            "al": CodeEditor(AlLexer(), "Program"),
+            "sql": CodeEditor(SqlLexer(), "SQL script"),
+        }
+        self.drafts = {language: drafts.load(home, language) or _welcome(language) for language in self.editors}
+        self.language: Language = "sql" if kept.get("page", "") == "sql" else "al"
+        for language, editor in self.editors.items():
+            editor.set_zoom(kept.get("zoom", 0))
+            editor.load(self.drafts[language].text)
+        self.setWindowTitle("ToolBox Desktop")
+        if not self.restoreGeometry(kept.get("geometry", QByteArray())):
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        editor = self.editors[self.language]
+        editor.setParent(self)
+        editor.setGeometry(kept.get("editor", QRect(271, 106, self.width() - 621, self.height() // 2 - 68)))
+        editor.setFocus()
+
+    def hold(self, content: QWidget) -> None:
+        self.setLayout(column(content))
+
+    def finish(self, language: "Language", **preferences: object) -> None:
+        """Remembers where the editor in front was, so that the next start shows it in its place."""
+        editor = self.editors[language]
+        place = QRect(editor.mapTo(self, editor.rect().topLeft()), editor.size())
+        self.preferences.save(geometry=self.saveGeometry(), page=language, editor=place, **preferences)
+        self.hide()
+        self.closed.set()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.closed.is_set())
+        self.is_close_wanted = True
+        self.close_wanted.emit()
+
+
+def _welcome(language: "Language") -> Draft:
+    return Draft(resource(f"samples/Welcome.{language}").read_text(encoding="utf-8"), "Welcome")
