@@ -10,7 +10,7 @@ from interpreter.apps.schema import Schema
 from sqlengine.editing import Problem
 from sqlengine.schema import serial
 from sqlengine.schema.catalog import Catalog
-from sqlengine.schema.model import Enum, ObjectInfo, Table
+from sqlengine.schema.model import IMPORTED, Enum, ObjectInfo, Table
 
 _UNREAD = Definition("", Part("", 0, Written()))
 
@@ -32,7 +32,8 @@ def merge(catalog: Catalog, package: Package, *, shadow: bool = False) -> Merge:
     # An app is known by its name, and by its id if it has been renamed.
     earlier = {package.app.name, *(app.name for app in catalog.apps() if app.id and app.id == package.app.id)}
     kept, gone = [], []
-    for info in catalog.objects():
+    # The company itself hands an imported table's rows to the real one of its number or name.
+    for info in (info for info in catalog.objects() if info.app != IMPORTED):
         rival = next((own[key] for key in _identities(info) if key in own), None)
         if rival and info.app not in earlier and not shadow:
             findings.error(rival, rival.definition.head.name, f"The app {info.app} already has {_describe(info)}.")

@@ -7,6 +7,14 @@ from functools import cached_property
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.values.types import FieldType, Kind, Member
 
+IMPORTED = "Imported data"  # stands for the app of a table that an import created
+IMPORTED_IDS = range(80_000_001, 90_000_000)  # for what a file names but does not number; no app may use them
+
+
+def letters_of(name: str) -> str:
+    """What is left of a name in every file format: its letters and digits."""
+    return "".join(filter(str.isalnum, name)).casefold()
+
 
 class Link(StrEnum):
     """How a condition gets the value that it compares with."""
@@ -94,6 +102,10 @@ class Field:
     @property
     def is_system(self) -> bool:
         return self in SYSTEM_FIELDS
+
+    @property
+    def is_imported(self) -> bool:
+        return self.id in IMPORTED_IDS
 
 
 SYSTEM_ID = Field(2000000000, "SystemId", FieldType(Kind.GUID), editable=False)

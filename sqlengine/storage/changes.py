@@ -9,6 +9,7 @@ import apsw
 
 from sqlengine.schema.model import Field, Table
 from sqlengine.storage import layout
+from sqlengine.storage.origins import Origin
 from sqlengine.values.decimals import unpack
 from sqlengine.values.types import Kind, Value
 
@@ -52,6 +53,14 @@ class TableTally:
 
 
 @dataclass(frozen=True, slots=True)
+class Redefinition:
+    """A table that an import created, or gave more fields."""
+
+    before: Table | None
+    after: Table
+
+
+@dataclass(frozen=True, slots=True)
 class ChangeSet:
     """It carries its tables' definitions, so it reads the same after they have changed."""
 
@@ -60,6 +69,8 @@ class ChangeSet:
     tables: tuple[Table, ...]
     triggers: tuple[str, ...] = ()  # the names of those that ran
     revision: int = 0  # of the company that it was rehearsed on
+    redefinitions: tuple[Redefinition, ...] = ()
+    origins: tuple[Origin, ...] = ()
 
     def changes(self) -> Iterator[tuple[Table, apsw.TableChange]]:
         tables = {layout.table_name(table): table for table in self.tables}

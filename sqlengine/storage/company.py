@@ -1,8 +1,9 @@
 """One company: its catalog, its rows, and the only ways to change them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Self
@@ -12,10 +13,11 @@ import apsw
 from sqlengine.errors import CompanyError, DataError, did_you_mean
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import ROW_VERSION, App, AppObject, Enum, ObjectInfo, Table
-from sqlengine.storage import file, layout, migration
-from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage import definitions, file, layout
+from sqlengine.storage.changes import ChangeSet, Redefinition
 from sqlengine.storage.flowfields import FlowFields
 from sqlengine.storage.history import History
+from sqlengine.storage.origins import Origin
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.storage.rows import TableRows
 from sqlengine.storage.settings import Settings
@@ -203,7 +205,9 @@ class Company:
             if self.revision != change_set.revision:
                 raise StaleError(f"{self.name} has changed since the rehearsal, so nothing was applied.")
             run.triggers = dict.fromkeys(change_set.triggers)
+            self.define(run, change_set.redefinitions)
             self._apply(change_set)
+            self.note_origins(run, change_set.origins)
         return run.entry
 
     def undo(self, expected: int | None = None) -> ChangeSet:
@@ -215,6 +219,9 @@ class Company:
                 raise CompanyError(f"Change set {expected} cannot be undone now: the newest that stands is {entry}.")
             change_set = self.history.change_set(entry)
             self._apply(ChangeSet("", apsw.Changeset.invert(change_set.data), change_set.tables))
+            if change_set.redefinitions:
+                self._transactions.release_tables()
+                definitions.restore(self._state, change_set.redefinitions)
             self.history.mark_undone(entry)
         return change_set
 
@@ -272,28 +279,24 @@ class Company:
         """
         with self._transactions.running("an installation", Mode.UNRECORDED):
             self.lock()
-            catalog = self._state.catalog
-            catalog.replace_app(app, objects, superseded)
-            for table in tables:
-                if old := catalog.stored_table(table.id):
-                    migration.migrate_table(self._detached(old), table)
-                else:
-                    self.database.query(layout.create_table(table, layout.table_name(table)))
-                catalog.define(table)
-            for enum in enums:
-                catalog.define(enum)
-            for table in catalog.orphaned_tables():
-                migration.drop_table(self._detached(table))
+            definitions.install(self._state, app, objects, tables, enums, superseded)
             if self.history.entries():
                 self.history.begin(f"Install {app.name}", "install")
-            self.database.query("UPDATE company SET installs = installs + 1")
-        self._state.reload()
 
-    def _detached(self, table: Table) -> PhysicalTable:
-        """One that is not remembered, since a migration may yet be refused."""
-        physical = PhysicalTable(self.database, table, layout.table_name(table))
-        physical.reload()
-        return physical
+    def define(self, run: Run, redefinitions: Sequence[Redefinition]) -> None:
+        """Makes the tables and fields that an import needs, before it writes. Undoing the run removes them."""
+        self.lock()
+        if redefinitions:
+            definitions.redefine(self._state, redefinitions)
+            run.redefinitions = tuple(redefinitions)
+
+    def note_origins(self, run: Run, origins: Sequence[Origin]) -> None:
+        """Makes the run an import. From then on the company is no mere demo, since its history keeps even undone rows."""
+        self.lock()
+        if origins:
+            run.origins = tuple(origins)
+            self._state.settings = replace(self.settings, demo=False)
+            file.write_settings(self.database, self.settings)
 
 
 def company_names(folder: Path) -> list[str]:

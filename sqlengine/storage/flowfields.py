@@ -46,11 +46,12 @@ class FlowFields:
         self._database = database
         self._physical = physical
         self._region = region
+        self.used: set[tuple[int, int]] = set()  # table and field ids, since a caller last emptied it
 
     def calculate(self, table: Table, field: Field, row: Sequence[Value], flow_filters: FlowFilters = ()) -> Value:
         """The value for one row, as a row holds it. The row need not be stored."""
         plans = self._database.plans
-        key = (table.id, field.id)
+        self.used.add(key := (table.id, field.id))
         slots, text_slots = plans.get(key) or self._database.remember(key, _linked_slots(table, field))
         texts = tuple(row[slot] for slot in text_slots) if text_slots else ()
         variant = (key, flow_filters, texts)
@@ -74,6 +75,7 @@ class FlowFields:
         table = physical.table
         if field.formula is None:
             return Operand(layout.literal(layout.blank(field)), field.type)
+        self.used.add((table.id, field.id))
         slots, text_slots = _linked_slots(table, field)
         columns = {slot: physical.column(table.stored[slot], alias).sql for slot in slots}
 

@@ -10,8 +10,9 @@ from sqlengine.errors import CompanyError
 from sqlengine.schema import serial
 from sqlengine.schema.model import Table
 from sqlengine.storage import stamps
-from sqlengine.storage.changes import ChangeSet, TableTally
+from sqlengine.storage.changes import ChangeSet, Redefinition, TableTally
 from sqlengine.storage.database import Database
+from sqlengine.storage.origins import Origins
 
 MAX_ENTRIES = 200
 MAX_BYTES = 512 * 1024 * 1024  # the newest entry is kept whatever its size
@@ -21,6 +22,7 @@ CREATE TABLE history (
     id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER, user TEXT, label TEXT, state TEXT, triggers TEXT DEFAULT '[]');
 CREATE TABLE history_tables (entry INTEGER, id INTEGER, definition TEXT, UNIQUE (entry, id));
 CREATE TABLE history_parts (entry INTEGER, tallies TEXT, data BLOB);
+CREATE TABLE history_redefinitions (entry INTEGER, redefinition TEXT);
 CREATE INDEX history_parts_by_entry ON history_parts (entry);
 """
 
@@ -42,6 +44,7 @@ class History:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.origins = Origins(database)
 
     def entries(self) -> list[HistoryEntry]:
         """Newest first."""
@@ -65,7 +68,12 @@ class History:
             "SELECT definition FROM history_tables WHERE entry = ? ORDER BY rowid", [entry]
         )
         tables = tuple(serial.load(Table, definition) for (definition,) in definitions)
-        return ChangeSet(found[0][0], builder.output(), tables, tuple(json.loads(found[0][1])))
+        label, triggers = found[0][0], tuple(json.loads(found[0][1]))
+        return ChangeSet(label, builder.output(), tables, triggers, redefinitions=self._redefinitions(entry))
+
+    def _redefinitions(self, entry: int) -> tuple[Redefinition, ...]:
+        found = self._database.query("SELECT redefinition FROM history_redefinitions WHERE entry = ?", [entry])
+        return tuple(serial.load(Redefinition, text) for (text,) in found)
 
     def next_to_undo(self) -> int:
         found = self._database.query(
@@ -80,6 +88,7 @@ class History:
 
     def mark_undone(self, entry: int) -> None:
         self._database.query("UPDATE history SET state = 'undone' WHERE id = ?", [entry])
+        self.origins.forget(entry)
 
     def begin(self, label: str, state: State = "applied") -> int:
         values = [stamps.now(), stamps.user_name(), label, state]
@@ -99,6 +108,9 @@ class History:
         tallies = json.dumps([astuple(tally) for tally in part.tallies()])
         self._database.query("INSERT INTO history_parts VALUES (?, ?, ?)", [entry, tallies, part.data])
         self._database.query("UPDATE history SET triggers = ? WHERE id = ?", [json.dumps(part.triggers), entry])
+        redefinitions = [(entry, serial.dump(each)) for each in part.redefinitions]
+        self._database.execute_many("INSERT INTO history_redefinitions VALUES (?, ?)", redefinitions)
+        self.origins.add(entry, part.origins)
 
     def trim(self) -> None:
         """Forgets the oldest entries that are past the bounds."""
@@ -110,5 +122,6 @@ class History:
                WHERE entries > ? OR (entries > 1 AND bytes > ?)""",
             [MAX_ENTRIES, MAX_BYTES],
         )
-        for table, column in (("history", "id"), ("history_tables", "entry"), ("history_parts", "entry")):
-            self._database.query(f"DELETE FROM {table} WHERE {column} <= ?", [newest_forgotten])
+        self._database.query("DELETE FROM history WHERE id <= ?", [newest_forgotten])
+        for table in ("history_tables", "history_parts", "history_redefinitions"):
+            self._database.query(f"DELETE FROM {table} WHERE entry <= ?", [newest_forgotten])

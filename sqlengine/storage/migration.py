@@ -1,12 +1,17 @@
 """Moving a table's rows to a new definition, or refusing to where that would lose data."""
 
-from sqlengine.errors import CompanyError
+from collections.abc import Collection, Mapping
+
+import apsw
+
+from sqlengine.errors import CompanyError, DataError
 from sqlengine.schema.model import Field, Table
 from sqlengine.storage import layout
-from sqlengine.storage.database import Database, DuplicateError
+from sqlengine.storage.adoption import inherited
+from sqlengine.storage.database import DuplicateError
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.values.decimals import MAX_STORED
-from sqlengine.values.types import TEXTS, Kind
+from sqlengine.values.types import TEXTS, Kind, Value
 
 _WHOLE = {Kind.INTEGER, Kind.BIG_INTEGER, Kind.OPTION, Kind.ENUM}
 
@@ -18,23 +23,22 @@ def drop_table(old: PhysicalTable) -> None:
     old.database.query(f"DROP TABLE {old.name}; DELETE FROM statistics WHERE name = ?", [old.name])
 
 
-def migrate_table(old: PhysicalTable, table: Table) -> None:
-    """Fields are matched by number. A new field is blank in the rows that exist."""
+def migrate_table(old: PhysicalTable, table: Table, heirs: Mapping[Field, Field]) -> None:
+    """Fields are matched by number, or as `heirs` says. A new field is blank in the rows that exist."""
     if _shape(old.table) == _shape(table):
         return
-    database, name = old.database, old.name
-    values = _values(database, name, old.table, table)
+    database = old.database
+    values = _values(old, table, heirs)
     had_derived = old.has_derived
     old.drop_derived()
-    new = PhysicalTable(database, table, name)
+    new = PhysicalTable(database, table, layout.table_name(table))
     new.statistics = old.statistics
     try:
-        if (create := layout.create_table(table, "migrated")) != layout.create_table(old.table, "migrated") or any(
+        if layout.create_table(table, new.name) != layout.create_table(old.table, old.name) or any(
             value != layout.column_name(field) for field, value in zip(table.stored, values, strict=True)
         ):
-            database.query(f"{create}; INSERT INTO migrated SELECT {', '.join(values)} FROM {name}")
-            database.query(f"DROP TABLE {name}; ALTER TABLE migrated RENAME TO {name}")
-        _measure(new, old.table)
+            _copy(old, new, values, heirs)
+        _measure(new, old.table, heirs.values())
         if had_derived:
             new.build_derived()
     except DuplicateError:
@@ -42,18 +46,40 @@ def migrate_table(old: PhysicalTable, table: Table) -> None:
     new.save()
 
 
+def _copy(old: PhysicalTable, new: PhysicalTable, values: list[str], heirs: Mapping[Field, Field]) -> None:
+    by_id = {field.id: (field, heir) for field, heir in heirs.items()}
+
+    def inherit(id: int, stored: Value) -> Value:
+        try:
+            return inherited(stored, *by_id[id])
+        except DataError as error:
+            cause = str(error).rstrip(".")
+            raise _refusal(
+                f"the imported field {by_id[id][0].name} of {old.table.name} does not fit. {cause}"
+            ) from None
+
+    database, bindings = old.database, [apsw.pyobject(inherit)] if heirs else []
+    database.query(layout.create_table(new.table, "migrated"))
+    database.query(f"INSERT INTO migrated SELECT {', '.join(values)} FROM {old.name}", bindings)
+    database.query(f"DROP TABLE {old.name}; ALTER TABLE migrated RENAME TO {new.name}")
+    database.query("DELETE FROM statistics WHERE name = ?", [old.name])
+
+
 def _shape(table: Table) -> object:
     fields = [
         (field.id, field.name, field.type.kind, field.type.length, field.auto_increment) for field in table.stored
     ]
-    return fields, table.keys, table.temporary
+    return table.id, fields, table.keys, table.temporary
 
 
-def _values(database: Database, name: str, old: Table, new: Table) -> list[str]:
-    """SQL for each stored field of `new`, from a row of `old`."""
+def _values(physical: PhysicalTable, new: Table, heirs: Mapping[Field, Field]) -> list[str]:
+    """SQL for each stored field of `new`, from a row as it lies now. `?1` converts for an heir."""
+    database, name, old = physical.database, physical.name, physical.table
     kept = {field.id: field for field in new.stored if not new.temporary}
-    values = {}
-    for field in old.stored:
+    values: dict[int, str | None] = {
+        heir.id: f"call(?1, {field.id}, {layout.column_name(field)})" for field, heir in heirs.items()
+    }
+    for field in (field for field in old.stored if field not in heirs):
         target = kept.get(field.id)
         values[field.id], fits = _conversion(field, target)
         if fits != "1" and database.value(f"SELECT 1 FROM {name} WHERE NOT ({fits}) LIMIT 1"):
@@ -79,11 +105,11 @@ def _conversion(old: Field, new: Field | None) -> tuple[str | None, str]:
     return None, f"{column} = {layout.literal(layout.blank(old))}"
 
 
-def _measure(new: PhysicalTable, old: Table) -> None:
+def _measure(new: PhysicalTable, old: Table, heirs: Collection[Field]) -> None:
     """Takes the statistics of fields that have only now become decimals or AutoIncrement."""
     for field in new.table.stored:
         was = old.find_field(field.id)
-        if was and (was.type.kind, was.auto_increment) != (field.type.kind, field.auto_increment):
+        if field in heirs or (was and (was.type.kind, was.auto_increment) != (field.type.kind, field.auto_increment)):
             distinct = new.database.query(f"SELECT DISTINCT {layout.column_name(field)} FROM {new.name}")
             new.admit_all(field, [value for (value,) in distinct])
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlengine.schema import serial
 from sqlengine.schema.catalog import Catalog
-from sqlengine.schema.model import App, AppObject, Enum, ObjectInfo, Source, Table
+from sqlengine.schema.model import IMPORTED, App, AppObject, Enum, ObjectInfo, Source, Table
 from sqlengine.storage.database import Database
 
 SCHEMA = """
@@ -107,6 +107,16 @@ class StoredCatalog(Catalog):
         self._database.query("INSERT INTO object_code VALUES (?, ?, ?, ?, ?)", [code, item.definition, *text])
         tags = [(tag, code) for tag in set(source.tags)] if source else []
         self._database.execute_many("INSERT INTO object_tags VALUES (?, ?)", tags)
+
+    def list_imported(self, table: Table) -> None:
+        self._add(App(IMPORTED), AppObject(ObjectInfo("table", table.id, table.name, table.caption)))
+
+    def forget_imported(self, table: Table) -> None:
+        """Does nothing to a table that an app declares."""
+        sql = "DELETE FROM objects WHERE kind = 'table' AND id = ? AND app = ? RETURNING code"
+        for (code,) in self._database.query(sql, [table.id, IMPORTED]):
+            self._database.query("DELETE FROM object_code WHERE code = ?", [code])
+            self._database.query("DELETE FROM merged WHERE kind = 'table' AND id = ?", [table.id])
 
     def stored_table(self, id: int) -> Table | None:
         """The definition that the table's rows lie by, whether or not its object is still installed."""

@@ -8,8 +8,9 @@ from enum import Enum, auto
 import apsw
 
 from sqlengine.errors import CompanyError, DataError
-from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage.changes import ChangeSet, Redefinition
 from sqlengine.storage.history import History
+from sqlengine.storage.origins import Origin
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.storage.state import State
 
@@ -29,6 +30,8 @@ class Run:
     revision: int
     triggers: dict[str, None] = field(default_factory=dict)
     other_companies: set[str] = field(default_factory=set)  # that it read
+    redefinitions: tuple[Redefinition, ...] = ()  # of an import, until they commit
+    origins: tuple[Origin, ...] = ()  # likewise
     entry: int | None = None  # in the history, once it has committed a change
     rehearsed: ChangeSet | None = None  # what a rehearsal that succeeded would change, if anything
 
@@ -97,7 +100,7 @@ class Transactions:
             raise
         self._refuse_if_read_only(run)
         if self._state.installs != installs:
-            raise CompanyError(f"An app was installed in {self._database.name} meanwhile. Run this again.")
+            raise CompanyError(f"The tables of {self._database.name} changed meanwhile. Run this again.")
         self.locked = True
         if run.mode in (Mode.RECORD, Mode.REHEARSE):
             self._session = apsw.Session(self._database.connection, "main")
@@ -146,6 +149,12 @@ class Transactions:
             self._database.query("BEGIN")
         self._state.reload()
 
+    def release_tables(self) -> None:
+        """Before definitions change, after which what is known of the tables written so far would be stale."""
+        self._save_statistics()
+        self._close_writes()
+        self._written.clear()
+
     def _current(self) -> Run:
         if self.run is None:
             raise CompanyError("A company can only be changed inside a run.")
@@ -182,7 +191,7 @@ class Transactions:
         changed = bool(part) or run.mode is not Mode.RECORD
         self._save_statistics()
         self._database.query("UPDATE company SET revision = revision + ?; COMMIT", [changed])
-        run.entry = entry
+        run.entry, run.redefinitions, run.origins = entry, (), ()
         self._state.revision += changed
         self._end()
         self._written.clear()
@@ -191,7 +200,8 @@ class Transactions:
         with self._database.translating():
             data = self._session.changeset() if self._session else b""
         tables = tuple(physical.table for physical in self._written.values())
-        return ChangeSet(run.label, data, tables, tuple(run.triggers), run.revision) if data else None
+        captured = ChangeSet(run.label, data, tables, tuple(run.triggers), run.revision, run.redefinitions, run.origins)
+        return captured if data or run.origins else None
 
     def _save_statistics(self) -> None:
         for physical in self._written.values():
