@@ -61,6 +61,11 @@ def packed(term: Term) -> Term:
     return Term(native.sql if native else _pack(term, term.digits.scale), DECIMAL, None, term.constant)
 
 
+def limited(term: Term) -> Term:
+    """Packed, and refused past the limits, which a sum can only pass by doubling again and again."""
+    return Term(_limit(packed(term)), DECIMAL)
+
+
 def aligned(terms: Sequence[Term], total: Callable[[list[int]], int] = max) -> tuple[list[Term], Digits | None]:
     """The numbers, all held alike, and the digits of their `total`: their largest, or their sum."""
     known = [term.digits for term in terms if term.digits]
@@ -206,6 +211,11 @@ def whole(term: Term, bits: int = 64) -> Term:
 @callback
 def _pack(count: int, scale: int) -> Packed:
     return pack(EXACT.scaleb(count, -scale))
+
+
+@callback
+def _limit(value: Packed) -> Packed:
+    return pack(within_limits(unpack(value))) if isinstance(value, str) else value
 
 
 @callback

@@ -11,6 +11,7 @@ from sqlengine.dialect.lexer import quote_name
 from sqlengine.dialect.nodes import Node, bare, error_at
 from sqlengine.dialect.query import Translation
 from sqlengine.dialect.scope import Context, Named, Scope
+from sqlengine.dialect.sources import TableSource
 from sqlengine.dialect.terms import Term
 from sqlengine.errors import DataError
 
@@ -28,7 +29,7 @@ class Grouping:
         """A column that is grouped by, or whose table's key is."""
         if term := self.keys.get(named.term.sql):
             return term
-        return named.term if named.source and named.source.is_unique(self.columns) else None
+        return named.term if isinstance(named.source, TableSource) and named.source.is_unique(self.columns) else None
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,9 @@ class Binder:
     def inner_context(self) -> Context:
         """For a query inside the expression."""
         context = self.scope.context
-        return replace(context, outer=self.column, outer_sources=(*self.scope.sources, *context.outer_sources))
+        return replace(
+            context, outer=replace(self, aliases={}).column, outer_sources=(*self.scope.sources, *context.outer_sources)
+        )
 
     def __call__(self, node: Node) -> Term:
         try:

@@ -16,7 +16,7 @@ from sqlengine.values.types import CHOICES, Kind, upper
 
 EQUALITIES = frozenset({"=", "<>", "IS", "IS NOT"})
 MAX_PATTERN = 1000
-_LIKE_PART = r"(?P<escaped>{escape}.)|\[(?P<set>\^?[^\]]+)\]|."
+_LIKE_PART = r"(?P<escaped>{escape}.)|\[(?P<negation>\^?)(?P<set>[^\]]+)\]|."
 
 
 def comparable(left: Term, right: Term, *, ordering: bool = False) -> tuple[Term, Term]:
@@ -116,12 +116,16 @@ def _glob(pattern: str, escape: str) -> str:
 
 
 def _glob_part(part: re.Match[str]) -> str:
-    if members := part["set"]:
-        negation, members = ("^", members[1:]) if members[0] == "^" and members[1:] else ("", members)
-        forms = dict.fromkeys((members, upper(members), members.lower()))
-        return "^" if members == "^" else f"[{negation}{''.join(forms)}]"
+    if part["set"]:
+        return _glob_set(re.findall(".-.|.", part["set"], re.DOTALL), part["negation"])
     letter = part[0][-1]
     if not part["escaped"] and letter in "%_":
         return "*" if letter == "%" else "?"
-    cases = {letter, upper(letter), letter.lower()[0]}
-    return f"[{''.join(sorted(cases))}]" if len(cases) > 1 or letter in "[*?" else letter
+    return _glob_set([letter], "") if upper(letter) != letter.lower() or letter in "[*?" else letter
+
+
+def _glob_set(members: list[str], negation: str) -> str:
+    """In a GLOB set, a hyphen is only itself at the end, and a caret anywhere but at the start."""
+    forms = {form for member in members for form in (member, upper(member), member.lower()[: len(member)])}
+    ordered = "".join(sorted(forms, key=lambda form: (form == "-", form[0] == "^", form)))
+    return f"[{negation}{ordered}]" if negation or ordered[0] != "^" else "[-^]" if "-" in forms else "^"

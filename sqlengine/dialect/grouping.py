@@ -17,7 +17,7 @@ Sets: TypeAlias = list[list[Node]]
 
 @dataclass(frozen=True)
 class GroupBy:
-    grouping: Grouping
+    grouping: Grouping | None  # None if the query has no groups
     sql: str = ""
     join: str = ""  # repeats each row for each grouping set
     sets: int = 1

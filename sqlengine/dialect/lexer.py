@@ -28,7 +28,7 @@ KEYWORDS = frozenset(
 )
 # Words of other dialects, which must not pass for an alias.
 FOREIGN_VERBS = frozenset({"BEGIN", "COMMIT", "ROLLBACK", "DECLARE", "CREATE", "ALTER", "DROP", "EXEC", "PRAGMA"})
-FOREIGN_WORDS = frozenset({"ANTI", "ASOF", "COLLATE", "FOR", "GLOB", "MINUS", "NOTNULL", "PIVOT", "REGEXP", "SEMI"})
+FOREIGN_WORDS = frozenset({"COLLATE", "FOR", "GLOB", "MINUS", "NOTNULL", "REGEXP"})
 RESERVED = KEYWORDS | FOREIGN_VERBS | FOREIGN_WORDS
 
 

@@ -129,6 +129,8 @@ class _StatementParser(ExpressionParser):
         return exp.Table(this=self._table(), joins=list(self._parse_joins()))
 
     def _parse_table_alias(self, alias_tokens: Any = None) -> exp.TableAlias | None:
+        if self._next.token_type == TokenType.JOIN and (kind := self._one_of("SEMI", "ANTI", "ASOF")):
+            self._refuse(f"ToolBox SQL does not support {kind} JOIN. Use EXISTS or OUTER APPLY.", self._prev)
         if not self._match(TokenType.ALIAS) and self._curr.token_type not in {
             *self.ID_VAR_TOKENS,
             TokenType.IDENTIFIER,

@@ -195,4 +195,4 @@ def _held(term: Term, column: Term) -> Term:
     if term.kind is Kind.TEXT:  # a path around a cycle would fill the disk long before the rows ran out
         too_long = failure(_ENDLESS.format(f"{MAX_RECURSIVE_TEXT:,} characters in a text"))
         return term.with_sql(f"iif(length({term.sql}) > {MAX_RECURSIVE_TEXT}, {too_long}, {term.sql})")
-    return arithmetic.packed(term) if term.kind is Kind.DECIMAL else term
+    return arithmetic.limited(term) if term.kind is Kind.DECIMAL else term

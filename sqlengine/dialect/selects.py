@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from sqlengine.dialect.binder import Binder, Grouping, sort_key
+from sqlengine.dialect.binder import Binder, sort_key
 from sqlengine.dialect.calls import is_aggregate
-from sqlengine.dialect.grouping import lower_group
+from sqlengine.dialect.grouping import GroupBy, lower_group
 from sqlengine.dialect.joins import FromClause, LowerQuery
 from sqlengine.dialect.nodes import Call, Node, bare, error_at, own_nodes, parts, pointing_at, span_of
 from sqlengine.dialect.query import MOST_ROWS, Query
@@ -49,49 +49,57 @@ def clause(keyword: str, node: Node, binder: Binder) -> str:
 
 def lower_select(node: exp.Select, context: Context, lower_query: LowerQuery) -> Query:
     tables = from_clause(node, context, lower_query)
-    scope, items = tables.scope, _items(node, tables.scope)
+    items = _items(node, tables.scope)
     aliases = {item.name.lower(): item.node for item in reversed(items) if not item.starred}
-    on_rows = Binder(scope, "GROUP BY", aliases=aliases)
-    where = clause("WHERE", node, on_rows)
-    group = lower_group(node.args.get("group"), on_rows, lambda key: _group_key(key, items, on_rows))
-    aggregates = list(filter(is_aggregate, own_nodes(node)))
-    grouping = group.grouping if aggregates or node.args.get("group") or node.args.get("having") else None
-    if grouping:
-        grouping.row_weight = read_sums(scope, aggregates)
-        scope.rows = min(scope.rows * group.sets, MOST_ROWS)
+    on_rows = Binder(tables.scope, "GROUP BY", aliases=aliases)
+    where, group = clause("WHERE", node, on_rows), _grouped(node, items, on_rows)
     windows = {window.name.lower(): window for window in parts(node, "windows")}
-    binder = Binder(scope, "the select list", grouping, windows)
-    terms = [item.lower(binder) for item in items]
-    having = clause("HAVING", node, replace(binder, windows=None, aliases=aliases))
+    binder = Binder(tables.scope, "the select list", group.grouping, windows, aliases)
+    terms = [item.lower(replace(binder, aliases={})) for item in items]
+    having = clause("HAVING", node, replace(binder, windows=None))
     repeats = f" {'CROSS JOIN' if tables.sql else 'FROM'} {group.join}" if group.join else ""
-    distinct = bool(node.args.get("distinct"))
-    context.translation.is_plain &= not (grouping or distinct)
+    body = f"{tables.sql}{repeats}{where}{group.sql}{having}"
+    query = Query(
+        [item.name for item in items], terms, body, tables.scope.rows, distinct=bool(node.args.get("distinct"))
+    )
+    context.translation.is_plain &= not (group.grouping or query.distinct)
+    query = with_ending(_described(query, group, tables), node, items, binder)
+    return _as_one_group(query, items, context) if group.grouping and not group.sql else query
+
+
+def _grouped(node: exp.Select, items: Sequence[Item], binder: Binder) -> GroupBy:
+    aggregates = list(filter(is_aggregate, own_nodes(node)))
+    if not (aggregates or node.args.get("group") or node.args.get("having")):
+        return GroupBy(None)
+    group = lower_group(node.args.get("group"), binder, lambda key: _group_key(key, items, binder))
+    assert group.grouping
+    group.grouping.row_weight = read_sums(binder.scope, aggregates)
+    binder.scope.rows = min(binder.scope.rows * group.sets, MOST_ROWS)
+    return group
+
+
+def _described(query: Query, group: GroupBy, tables: FromClause) -> Query:
+    """With what the queries around it may rely on."""
+    sources, grouping = tables.scope.sources, group.grouping
 
     def is_unique(positions: Collection[int]) -> bool:
-        chosen = {terms[position].sql for position in positions}
-        return (distinct and len(positions) == len(terms)) or _has_key(chosen, grouping, tables)
+        chosen = {query.terms[position].sql for position in positions}
+        if query.distinct and len(positions) == len(query.terms):
+            return True
+        if grouping:
+            return group.sets == 1 and grouping.columns <= chosen
+        return not sources or (tables.keeps_first_rows and sources[0].is_unique(chosen))
 
-    body = f"{tables.sql}{repeats}{where}{group.sql}{having}"
-    rows = 1 if grouping and not group.sql else scope.rows
-    query = Query([item.name for item in items], terms, body, rows, is_unique, distinct)
-    query = replace(query, copies=max((source.copies_in(query.sql) for source in scope.sources), default=1))
-    if grouping and not group.sql and not any(is_aggregate(part) for item in items for part in own_nodes(item.node)):
-        return _one_group(query, node, items, replace(binder, aliases=aliases))
-    return with_ending(query, node, items, replace(binder, aliases=aliases))
+    copies = max((source.copies_in(query.sql) for source in sources), default=1)
+    return replace(query, rows=1 if grouping and not group.sql else query.rows, is_unique=is_unique, copies=copies)
 
 
-def _one_group(query: Query, node: Node, items: Sequence[Item], binder: Binder) -> Query:
+def _as_one_group(query: Query, items: Sequence[Item], context: Context) -> Query:
     """SQLite only makes one group of all the rows if the select list has an aggregate."""
-    ended = with_ending(query, node, items, binder)
-    outer = ended.selecting([*query.terms, typed("count(*)", BIG_INTEGER)]).wrapped(binder.translation.alias())
+    if any(is_aggregate(part) for item in items for part in own_nodes(item.node)):
+        return query
+    outer = query.selecting([*query.terms, typed("count(*)", BIG_INTEGER)]).wrapped(context.translation.alias())
     return outer.selecting(outer.terms[:-1])
-
-
-def _has_key(chosen: set[str], grouping: Grouping | None, tables: FromClause) -> bool:
-    sources = tables.scope.sources
-    if grouping:
-        return not grouping.subtotals and grouping.columns <= chosen and len(grouping.columns) == len(grouping.keys)
-    return not sources or (tables.keeps_first_rows and sources[0].is_unique(chosen))
 
 
 def _items(node: exp.Select, scope: Scope) -> list[Item]:

@@ -173,7 +173,7 @@ class _SampleDeviation:
         size, total, squares = self._powers
         if size <= self.lost:
             return None
-        spread = EXACT.subtract(EXACT.multiply(size, squares), EXACT.multiply(total, total))
+        spread = EXACT.subtract(EXACT.multiply(size, squares), EXACT.multiply(total, total)).copy_abs()
         return pack(arithmetic.within_limits(INEXACT.sqrt(EXACT.divide(spread, int(size) * (int(size) - self.lost)))))
 
     final = value

@@ -66,6 +66,7 @@ def test_like_ignores_case_beyond_ascii_and_takes_t_sql_sets(shop):
     assert shop.rows("SELECT 'Ø' LIKE 'ø', 'É' LIKE 'e', 'B1' LIKE '[a-c][^a-z]', 'a*' LIKE 'A*', 'ab' LIKE 'ø*'") == [
         (True, False, True, True, False)
     ]
+    assert shop.value("'A-^_' LIKE '[-a][a-][^][_]' AND 'B' NOT LIKE '[a-]'")
     assert shop.column("SELECT Name FROM Customer WHERE Name LIKE '%!%' ESCAPE '!'") == ["O'Brien 50%"]
     assert shop.column("SELECT Name FROM Customer WHERE 'øSTER aps' LIKE Name") == ["Øster ApS"]
 

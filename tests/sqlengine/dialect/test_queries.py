@@ -18,7 +18,7 @@ from tests.sqlengine.dialect.shop import day
         "SELECT n FROM (VALUES (3, 'a'), (2, 'b')) v (n, letter) ORDER BY letter DESC",
         "SELECT 3 UNION SELECT 2 UNION SELECT 4 INTERSECT SELECT 5 ORDER BY 1",
         "(SELECT TOP 1 Quantity + 1 FROM Entry ORDER BY 1) UNION ALL (SELECT 3)",
-        "WITH a (n) AS (SELECT 2), b AS (SELECT n + 1 FROM a) SELECT * FROM a UNION ALL SELECT * FROM b",
+        "WITH a (n) AS (SELECT 2), AsOf AS (SELECT n + 1 FROM a) SELECT * FROM a UNION ALL SELECT * FROM AsOf",
         "WITH n AS (SELECT 2 AS i UNION ALL SELECT i + 1 FROM n WHERE i < 3) SELECT i FROM n",
         "WITH Entry AS (SELECT 2 AS n UNION ALL SELECT MAX(Quantity) - 2 FROM Entry) SELECT n FROM Entry",
         "SELECT COUNT(*) AS Quantity FROM Entry GROUP BY Open HAVING Quantity > 1 ORDER BY Quantity",
@@ -128,7 +128,10 @@ def test_a_recursive_query_widens_its_types(shop):
     ]
 
 
-@pytest.mark.parametrize(("start", "step", "limit"), [("1", "n", "1,000,000 rows"), ("'a'", "n || n", "10,000 char")])
+@pytest.mark.parametrize(
+    ("start", "step", "limit"),
+    [("1", "n", "1,000,000 rows"), ("'a'", "n || n", "10,000 char"), ("1.5", "n + n", "overflow")],
+)
 def test_an_endless_recursive_query_is_stopped(shop, start, step, limit):
     with pytest.raises(SourceError, match=limit):
         shop.rows(f"WITH t (n) AS (SELECT {start} UNION ALL SELECT {step} FROM t) SELECT TOP 1 n FROM t")

@@ -97,7 +97,7 @@ def test_a_script_is_one_transaction(own_shop, statement, message):
 
 @pytest.mark.parametrize("confirm", [None, lambda question: False])
 def test_nothing_runs_before_a_write_without_where_is_confirmed(own_shop, confirm):
-    with pytest.raises(UnconfirmedError, match="^2:1"):
+    with pytest.raises(UnconfirmedError, match=r"^2:1"):
         own_shop.run("INSERT INTO Region VALUES ('W', '');\nDELETE FROM Entry", confirm=confirm)
     assert own_shop.writer.calls == []
 
