@@ -12,8 +12,8 @@ Assignments: TypeAlias = Sequence[tuple[Field, Value]]
 class Writer(Protocol):
     """Values are of the field's own type, with decimals as Decimal; `key` is in primary-key order.
 
-    With `triggers`, fields are validated in the order given and the table's triggers run. Without, values are only
-    checked against the field's type and length. A refusal is a DataError.
+    With `triggers`, fields are validated (the key first, then by number) and the table's triggers run. Without,
+    values are only checked against the field's type and length. A refusal is a DataError.
     """
 
     def insert(self, table: Table, values: Assignments, *, triggers: bool) -> tuple[Value, ...]:

@@ -1,10 +1,11 @@
 """Reading the rows of one table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
 import apsw
 
+from sqlengine.filters.predicates import Between, Compare
 from sqlengine.schema.model import Field, FieldClass
 from sqlengine.storage import layout
 from sqlengine.storage.database import FAILURES, Row
@@ -26,11 +27,16 @@ class TableReader:
         self.physical = physical
         self._database = physical.database
         self.flow_fields = flow_fields
+        self.last_read: tuple[int, Row | None] = (-1, None)  # a whole row, and the version at which it was so
 
     @property
     def version(self) -> int:
         """Rises by one with each row written, and whenever else the rows may have changed."""
         return self.physical.version
+
+    @cached_property
+    def _stored_ids(self) -> frozenset[int]:
+        return frozenset(field.id for field in self.table.stored)
 
     @cached_property
     def _by_key(self) -> str:
@@ -51,7 +57,11 @@ class TableReader:
             rows: list[Row] = self._database.connection.execute(sql, key).fetchall()
         except FAILURES as error:
             raise self._database.translated(error) from None
-        return rows[0] if rows else None
+        if not rows:
+            return None
+        if columns is None:
+            self.last_read = self.physical.version, rows[0]
+        return rows[0]
 
     def _get_columns(self, columns: tuple[int | None, ...]) -> str:
         key = (self.physical.name, columns)
@@ -75,24 +85,59 @@ class TableReader:
         `after` is a row, stored or not, with a value in the slot of each field of the order and the primary key.
         """
         if after is None:
-            return ViewStatement(self, view).rows(columns, (), limit, offset)
+            return self._rows(view, columns, (), limit, offset)
         rows: list[Row] = []
         for seek in view.seeks(self.table, after):
-            rows += ViewStatement(self, view).rows(columns, seek, limit - len(rows), 0)
+            rows += self._rows(view, columns, seek, limit - len(rows), 0)
             if len(rows) == limit:
                 break
         return rows
 
+    def _rows(self, view: View, columns: Columns, seek: Seek, limit: int, offset: int) -> list[Row]:
+        purpose = (columns, view.order, view.reverse)
+        return self._run(view, purpose, lambda sql: sql.rows(columns, seek, limit, offset), seek, (limit, offset))
+
     def count(self, view: View = ALL_ROWS) -> int:
-        count: int = ViewStatement(self, view).totals([])[0]
+        count: int = self._totals(view, ())[0]
         return count
 
     def exists(self, view: View = ALL_ROWS) -> bool:
-        statement = ViewStatement(self, view)
-        return bool(statement.run(f"SELECT 1 FROM {self.physical.name} t WHERE {statement.where()} LIMIT 1"))
+        return bool(self._run(view, "exists", ViewStatement.exists))
 
     def sums(self, view: View, fields: Sequence[Field]) -> Row:
-        return ViewStatement(self, view).totals(fields)[1:]
+        return self._totals(view, fields)[1:]
+
+    def _totals(self, view: View, fields: Sequence[Field]) -> Row:
+        return self._run(view, ("totals", *[field.id for field in fields]), lambda sql: sql.totals(fields))[0]
+
+    def _run(
+        self, view: View, purpose: Hashable, write: Callable[["ViewStatement"], str], seek: Seek = (), last: Row = ()
+    ) -> list[Row]:
+        """Loops read one kind of view over and over with other values, so its SQL is written only once."""
+        shape, values = self._shape(view, seek)
+        key, database = (self.physical.name, purpose, shape), self._database
+        if shape is not None and (sql := database.plans.get(key)):
+            return database.query(sql, [*values, *last])
+        statement = ViewStatement(self, view)
+        sql = write(statement)
+        if shape is not None and statement.parameters == [*values, *last]:
+            database.remember(key, sql)
+        return database.query(sql, statement.parameters)
+
+    def _shape(self, view: View, seek: Seek) -> tuple[Hashable | None, list[Value]]:
+        """What decides the SQL of a view of plain comparisons, and their values. None for any other view."""
+        tests = [(field.id, operator, value) for field, operator, value in seek]
+        for id, predicate in view.filters:
+            if not isinstance(predicate, Compare | Between) or predicate.ignore_case or id not in self._stored_ids:
+                return None, []
+            if isinstance(predicate, Compare):
+                tests.append((id, predicate.operator, predicate.value))
+            else:
+                tests += (id, ">=", predicate.low), (id, "<=", predicate.high)
+        if view.any_of or view.keys is not None:
+            return None, []
+        shape = (len(seek), *[(id, operator, type(value)) for id, operator, value in tests])
+        return shape, [value for _, _, value in tests if value is not None]
 
     def calculate(self, field: Field, row: Sequence[Value], flow_filters: FlowFilters = ()) -> Value:
         """A FlowField's value for a row, which need not be stored."""
@@ -105,14 +150,14 @@ class ViewStatement:
     def __init__(self, reader: TableReader, view: View) -> None:
         self._reader = reader
         self._view = view
-        self._parameters = Parameters()
+        self.parameters = Parameters()
         fields = [(reader.table.field(field_id), predicate) for field_id, predicate in view.filters]
         self._filters = [each for each in fields if each[0].field_class is not FieldClass.FLOW_FILTER]
         self._flow_filters = view.flow_filters(reader.table) if len(self._filters) < len(fields) else ()
 
     def _operand(self, field: Field) -> Operand:
         reader = self._reader
-        return reader.flow_fields.operand(reader.physical, field, "t", self._parameters.bind, self._flow_filters)
+        return reader.flow_fields.operand(reader.physical, field, "t", self.parameters.bind, self._flow_filters)
 
     def columns(self, columns: Columns) -> str:
         if columns is None:
@@ -124,7 +169,7 @@ class ViewStatement:
         )
 
     def where(self, seek: Seek = ()) -> str:
-        table, view, bind = self._reader.table, self._view, self._parameters.bind
+        table, view, bind = self._reader.table, self._view, self.parameters.bind
         # The seek comes first: of two bounds on one column, SQLite gives the index the first.
         terms = [compare(self._operand(field), operator, value, bind) for field, operator, value in seek]
         terms += [matches(self._operand(field), predicate, bind) for field, predicate in self._filters]
@@ -135,15 +180,18 @@ class ViewStatement:
             terms.append(f"call({is_wanted}, {layout.column_list(table.primary_key)})")
         return joined("AND", terms)
 
-    def rows(self, columns: Columns, seek: Seek, limit: int, offset: int) -> list[Row]:
+    def rows(self, columns: Columns, seek: Seek, limit: int, offset: int) -> str:
         order = self._view.sorting(self._reader.table)[max(len(seek) - 1, 0) :]
         order_by = ", ".join(self._operand(field).ordered + " DESC" * descending for field, descending in order)
         sql = f"SELECT {self.columns(columns)} FROM {self._reader.physical.name} t WHERE {self.where(seek)}"
         # Without the plus signs, SQLite would plan the statement again at each run.
-        bind = self._parameters.bind
-        return self.run(f"{sql} ORDER BY {order_by} LIMIT +{bind(limit)} OFFSET +{bind(offset)}")
+        bind = self.parameters.bind
+        return f"{sql} ORDER BY {order_by} LIMIT +{bind(limit)} OFFSET +{bind(offset)}"
 
-    def totals(self, fields: Sequence[Field]) -> Row:
+    def exists(self) -> str:
+        return f"SELECT 1 FROM {self._reader.physical.name} t WHERE {self.where()} LIMIT 1"
+
+    def totals(self, fields: Sequence[Field]) -> str:
         """The count, then the sum of each field."""
         physical, view = self._reader.physical, self._view
         plain = view.keys is None and not view.any_of
@@ -151,7 +199,4 @@ class ViewStatement:
         totals = [f"sum({COUNT})" if rollup else "count(*)"]
         totals += [sum_of(self._operand(field), physical.most_rows).sql for field in fields]
         columns = ", ".join(f"coalesce({total}, 0)" for total in totals)
-        return self.run(f"SELECT {columns} FROM {rollup.name if rollup else physical.name} t WHERE {self.where()}")[0]
-
-    def run(self, sql: str) -> list[Row]:
-        return self._reader.physical.database.query(sql, self._parameters)
+        return f"SELECT {columns} FROM {rollup.name if rollup else physical.name} t WHERE {self.where()}"

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
+from operator import ne
 
 from sqlengine.errors import DataError
 from sqlengine.schema import model
 from sqlengine.schema.model import Field
 from sqlengine.storage import layout, stamps
-from sqlengine.storage.database import DuplicateError
+from sqlengine.storage.database import DuplicateError, Row
 from sqlengine.storage.flowfields import FlowFields
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.storage.reading import TableReader, ViewStatement
@@ -52,6 +53,12 @@ class TableRows(TableReader):
 
     def key_of(self, row: Sequence[Value]) -> list[Value]:
         return [row[slot] for slot in self._key_slots]
+
+    def before_writing(self, key: Sequence[Value]) -> Row | None:
+        """The stored row, under the lock. Usually it has just been read, and need not be fetched again."""
+        self.lock()
+        version, row = self.last_read
+        return row if version == self.physical.version and row and self.key_of(row) == list(key) else self.get(key)
 
     def written_since(self, version: int) -> list[Sequence[Value]] | None:
         """The rows written since then, as they were and as they became. None when that is no longer known."""
@@ -101,7 +108,11 @@ class TableRows(TableReader):
         """
         self.lock()
         system = self._system
-        changes = {slot: row[slot] for slot in range(system) if row[slot] != old[slot] and row[slot] is not None}
+        changes = {
+            slot: value
+            for slot, value in compress(zip(range(system), row, strict=False), map(ne, row, old))
+            if value is not None
+        }
         for slot, value in changes.items():
             if field := self._decimals.get(slot):
                 self.physical.admit(field, value)
@@ -144,7 +155,7 @@ class TableRows(TableReader):
         key = layout.column_list(self.table.primary_key)
         # The rows are chosen first, since a filter on a FlowField may read the very sums that deleting changes.
         chosen = f"SELECT {key} FROM {self.physical.name} t WHERE {statement.where()}"
-        statement.run(f"DELETE FROM {self.physical.name} WHERE ({key}) IN ({chosen})")
+        self._database.query(f"DELETE FROM {self.physical.name} WHERE ({key}) IN ({chosen})", statement.parameters)
 
     def _write(self, sql: str, values: Sequence[Value], rows: Sequence[Sequence[Value]]) -> bool:
         try:

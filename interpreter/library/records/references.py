@@ -56,7 +56,7 @@ def open_table(
         table = fragments.name(table)
     record = Record(session, virtual_tables.table_named(session.catalog, table), bool(temporary))
     fields.change_company(False, record, company)
-    reference.opened = record
+    reference.refer_to(record)
 
 
 @builtin("RecordRef.Close()")

@@ -38,9 +38,14 @@ class TableContext:
 
     @cached_property
     def indexed_fields(self) -> list[Field]:
-        """In the order of RecordRef.FieldIndex."""
+        """The primary key, then the other fields by number."""
         key = self.table.primary_key
         return [*key, *sorted((field for field in self.table.fields if field not in key), key=lambda field: field.id)]
+
+    @cached_property
+    def field_order(self) -> dict[int, int]:
+        """The position in `indexed_fields` of each field id."""
+        return {field.id: position for position, field in enumerate(self.indexed_fields)}
 
     def hooks(self, action: str, field: Field | None = None) -> Hooks:
         """The code around Insert, Modify, Delete, Rename or a field's Validate."""

@@ -62,7 +62,9 @@ class Cursor:
     def _take(self) -> list[Value] | None:
         if not self.pending:
             return None
-        row = self.projection.row_of(self.pending.pop())
+        row = self.projection.row_of(values := self.pending.pop())
+        if self.projection.columns is None and isinstance(self._rows, TableRows):
+            self._rows.last_read = self.version, values
         self.position = self.position_of(row)
         return row
 

@@ -236,6 +236,10 @@ class Record(Selection):
             self.calculate(field)
         return True
 
+    def load_whole(self) -> None:
+        """Fetches what SetLoadFields left out, before the row leaves its key."""
+        self.row = self.row[:]
+
     def calculate(self, field: Field) -> None:
         """CalcFields of a FlowField or a Blob."""
         rows, slot = self.rows, self.table.slots[field.id]

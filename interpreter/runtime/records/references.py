@@ -18,8 +18,11 @@ class RecordRef:
     @classmethod
     def to(cls, record: Record) -> "RecordRef":
         reference = cls()
-        reference.opened = record
+        reference.refer_to(record)
         return reference
+
+    def refer_to(self, record: Record) -> None:
+        self.opened = record
 
     @property
     def record(self) -> Record:

@@ -55,13 +55,30 @@ class RecordWriter:
 
 
 def _assign(record: Record, values: Assignments, triggers: bool) -> None:
-    for field, value in values:
+    for field, _ in values:
         if not field.is_stored or field.is_system:
             raise DataError(f"{field.name} of {record.table.name} is calculated, so it cannot be given a value.")
-        if triggers:
-            writing.validate(record, field, value)
-        else:
+    if triggers:
+        _validate_all(record, sorted(values, key=lambda each: record.context.field_order[each[0].id]))
+    else:
+        for field, value in values:
             record.set_value(field, value)
+
+
+def _validate_all(record: Record, values: Assignments) -> None:
+    """A trigger may overwrite a field that was given, as No. does Description. Such a field is validated again."""
+    slots, pending = record.table.slots, values
+    accepted: dict[int, Value] = {}  # what each field held right after its own triggers
+    for _ in range(len(values) + 1):
+        validated = pending
+        for field, value in validated:
+            writing.validate(record, field, value)
+            accepted[field.id] = record.row[slots[field.id]]
+        pending = [(field, value) for field, value in values if record.row[slots[field.id]] != accepted[field.id]]
+        if not pending:
+            return
+    names = " and ".join(dict.fromkeys(field.name for field, _ in (*validated, *pending)))
+    raise DataError(f"The values for {names} contradict each other: validating one changes another. Leave one out.")
 
 
 def _rename(record: Record, values: Assignments, triggers: bool) -> None:

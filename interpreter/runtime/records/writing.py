@@ -45,6 +45,7 @@ def delete(record: Record, run_trigger: bool = False) -> Failure:
 
 def rename(record: Record, values: Sequence[Value], run_trigger: bool = True) -> Failure:
     """`values` are of the key fields' types. Unless it succeeds, the variable keeps its key."""
+    record.load_whole()
     fields, old, context = record.table.primary_key, record.copied(), record.context
     if len(values) != len(fields):
         raise DataError(messages.wrong_key_length(record.table))
@@ -154,6 +155,7 @@ def _delete(record: Record) -> Failure:
     rows, key = writable_rows(record), record.primary_key
     if (stored := _current(record, rows, key)) is None:
         return messages.missing(record.table, key, record.session.region)
+    record.load_whole()
     rows.delete(stored)
     return None
 
@@ -175,7 +177,7 @@ def _set_key(record: Record, key: Sequence[Value]) -> None:
 
 def _current(record: Record, rows: TableRows, key: Row) -> Row | None:
     """The stored row, unless the variable read it before a change that has been committed since."""
-    stored = rows.get(key)
+    stored = rows.before_writing(key)
     if stored is not None and not record.temporary:
         row, slots = record.row, record.table.slots
         version, identity = slots[ROW_VERSION.id], slots[SYSTEM_ID.id]
