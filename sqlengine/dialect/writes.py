@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP
 
 from sqlglot import exp
 
+from sqlengine.dialect import arithmetic
 from sqlengine.dialect.binder import Binder
+from sqlengine.dialect.callbacks import failure
 from sqlengine.dialect.conversion import convert
 from sqlengine.dialect.lexer import quote_name
 from sqlengine.dialect.nodes import Node, Write, error_at, parts, pointing_at
@@ -14,14 +17,16 @@ from sqlengine.dialect.query import Query
 from sqlengine.dialect.scope import Context, Scope
 from sqlengine.dialect.selects import clause, from_clause
 from sqlengine.dialect.sources import TableSource
-from sqlengine.dialect.terms import Term
-from sqlengine.errors import DataError, did_you_mean
+from sqlengine.dialect.terms import Term, number
+from sqlengine.errors import CompanyError, DataError, EngineError, did_you_mean
 from sqlengine.schema.model import Field, Table
 from sqlengine.storage.database import Row
 from sqlengine.values.formatting import format_value
 from sqlengine.values.region import EN_US
+from sqlengine.values.types import CHOICES, Kind
 from sqlengine.writer import Writer
 
+_STORED_PLACES = number(18)
 _NO_NULL = "{} cannot be NULL, since no field is. Use COALESCE to give a blank."
 
 
@@ -45,7 +50,9 @@ class Change:
                 if size and key == previous:
                     raise DataError("The join gives it several different values.")
                 self._write(key, values, writer)
-            except DataError as error:
+            except CompanyError:
+                raise
+            except EngineError as error:  # also what ends a trigger
                 raise DataError(f"{self._subject(key) if size else f'Row {count}'}: {error}") from error
             previous = key
         return count
@@ -142,5 +149,16 @@ def _assigned(terms: Sequence[Term], nodes: Sequence[Node], fields: Sequence[Fie
         with pointing_at(node):
             if term.is_null and term.sql == "NULL":
                 raise DataError(_NO_NULL.format(quote_name(field.name)))
-            assigned.append(convert(term, field.type))
+            assigned.append(_storable(term, field))
     return assigned
+
+
+def _storable(term: Term, field: Field) -> Term:
+    value = convert(term, field.type)
+    if value.kind is Kind.DECIMAL:
+        return arithmetic.rounded(value, _STORED_PLACES, ROUND_HALF_UP)
+    if value.kind in CHOICES and term.is_number:
+        ordinals = ", ".join(str(member.ordinal) for member in field.type.members)
+        unknown = failure(f"{quote_name(field.name)} has only the ordinals {ordinals}.")
+        return value.with_sql(f"iif({value.sql} NOT IN ({ordinals}), {unknown}, {value.sql})")
+    return value

@@ -27,3 +27,9 @@ def test_a_write_validates_its_fields_unless_told_not_to(toolbox, ending, search
     insert = f"INSERT INTO Customer (\"No.\", Name) VALUES ('x', 'Larkspur') {ending}"
     select = 'SELECT "No.", "Search Name" FROM Customer WHERE Name = \'Larkspur\''
     assert f"X,{search_name}" in toolbox("sql", f"{insert}; {select}", "--format", "csv")[1].splitlines()
+
+
+def test_a_triggers_error_names_the_statement_and_the_row(toolbox):
+    status, _, errors = toolbox("sql", "SELECT 1;\nDELETE FROM Customer WHERE \"No.\" = 'c20000'")
+    assert status == 1
+    assert "2:1: error: Customer C20000: You cannot delete" in errors

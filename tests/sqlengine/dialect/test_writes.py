@@ -23,6 +23,11 @@ def test_values_reach_the_writer_in_order_and_as_the_fields_types(own_shop):
     assert (written.verb, written.table.name, written.count) == ("INSERT", "Customer", 1)
 
 
+def test_a_field_takes_18_places(own_shop):
+    own_shop.run("UPDATE Entry SET Amount = (1 / 3) * (1 / 7) WHERE Quantity = 1")
+    assert own_shop.column("SELECT Amount FROM Entry WHERE Quantity = 1") == [Decimal("0.047619047619047619")]
+
+
 def test_a_write_reads_the_rows_as_they_were(own_shop):
     script = """INSERT Region SELECT Code || '2', Name FROM Region
         UPDATE Entry SET Quantity = (SELECT SUM(Quantity) FROM Entry), Amount = Quantity WHERE Quantity < 100"""
@@ -84,6 +89,7 @@ def test_without_triggers(own_shop, statement):
         ("UPDATE c SET Name = r.Name FROM Customer c LOOKUP JOIN Region r WHERE TRUE", "C3: Name cannot be NULL"),
         ("UPDATE Entry SET Quantity = Amount WHERE TRUE", "100.1 is not a whole number"),
         ("UPDATE Customer SET Blocked = Name WHERE TRUE", "none of the options"),
+        ("UPDATE Customer SET Blocked = 4 WHERE TRUE", "only the ordinals 0, 1, 2, 3"),
         ("SELECT 1 / (Quantity - 5) FROM Entry", "divide by zero"),
         ("SELECT Nothing", "no column"),
     ],
