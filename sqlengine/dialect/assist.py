@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sqlengine.dialect.conversion import TYPE_NAMES
 from sqlengine.dialect.functions.library import FUNCTIONS
 from sqlengine.dialect.lexer import KEYWORDS, Token, quote_name, scan
 from sqlengine.dialect.outline import Outline, Part, Relation, columns_of, expects_table
 from sqlengine.dialect.script import split
 from sqlengine.dialect.sheet import Sheet
-from sqlengine.dialect.terms import quoted
+from sqlengine.dialect.typed.conversion import TYPE_NAMES
+from sqlengine.dialect.typed.terms import quoted
 from sqlengine.editing import Completion, Completions
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import Field, Table

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 
 import apsw
 
-from sqlengine.dialect import calls, operators, subqueries  # noqa: F401 (they register their rules)
-from sqlengine.dialect.callbacks import prepare
 from sqlengine.dialect.errors import SqlError, UnconfirmedError, reporting
-from sqlengine.dialect.nodes import Node, Write
-from sqlengine.dialect.parser import parse
-from sqlengine.dialect.queries import lower_query
-from sqlengine.dialect.query import Query, Translation
+from sqlengine.dialect.lowering import calls, operators, subqueries  # noqa: F401 (they register their rules)
+from sqlengine.dialect.lowering.queries import lower_query
+from sqlengine.dialect.lowering.scope import Context
+from sqlengine.dialect.lowering.writes import Change, lower_write
 from sqlengine.dialect.results import Result, Written
-from sqlengine.dialect.scope import Context
 from sqlengine.dialect.script import Statement, split
 from sqlengine.dialect.sheet import Sheet
-from sqlengine.dialect.writes import Change, lower_write
+from sqlengine.dialect.syntax.nodes import Node, Write
+from sqlengine.dialect.syntax.parser import parse
+from sqlengine.dialect.typed.callbacks import prepare
+from sqlengine.dialect.typed.query import Query, Translation
 from sqlengine.editing import Problem, SourceError
 from sqlengine.errors import CompanyError, DataError
 from sqlengine.storage.company import Company

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 
-from sqlengine.dialect.callbacks import prepare
-from sqlengine.dialect.comparison import passes
 from sqlengine.dialect.errors import reporting
-from sqlengine.dialect.query import Query, Translation
 from sqlengine.dialect.script import Statement
+from sqlengine.dialect.typed.callbacks import prepare
+from sqlengine.dialect.typed.comparison import passes
+from sqlengine.dialect.typed.query import Query, Translation
 from sqlengine.errors import CompanyError
 from sqlengine.filters.predicates import Predicate
 from sqlengine.schema.model import Field, Table

@@ -5,14 +5,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.arithmetic import packed
-from sqlengine.dialect.callbacks import aggregate_callback, callback
-from sqlengine.dialect.conversion import as_number
 from sqlengine.dialect.functions.general import by_order
 from sqlengine.dialect.functions.numbers import INEXACT
 from sqlengine.dialect.functions.registry import Condition, Number, Text, function
-from sqlengine.dialect.terms import BIG_INTEGER, BOOLEAN, DECIMAL, DURATION, TEXT, Term, constant, typed
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.arithmetic import packed
+from sqlengine.dialect.typed.callbacks import aggregate_callback, callback
+from sqlengine.dialect.typed.conversion import as_number
+from sqlengine.dialect.typed.terms import BIG_INTEGER, BOOLEAN, DECIMAL, DURATION, TEXT, Term, constant, typed
 from sqlengine.errors import DataError
 from sqlengine.storage.operands import Operand, sum_of
 from sqlengine.values.decimals import ANY_DECIMAL, EXACT, MAX_PACKED, Packed, pack, unpack

@@ -3,13 +3,13 @@
 import re
 from datetime import date
 
-from sqlengine.dialect import calendar
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.conversion import as_moment, convert
 from sqlengine.dialect.functions.formats import formatted
 from sqlengine.dialect.functions.registry import FixedText, Integer, Moment, MomentOrTime, Part, Text, function
-from sqlengine.dialect.query import Translation
-from sqlengine.dialect.terms import DATE, DATE_TIME, INTEGER, TEXT, TIME, Term, constant, number, typed
+from sqlengine.dialect.typed import calendar
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.conversion import as_moment, convert
+from sqlengine.dialect.typed.query import Translation
+from sqlengine.dialect.typed.terms import DATE, DATE_TIME, INTEGER, TEXT, TIME, Term, constant, number, typed
 from sqlengine.errors import DataError
 from sqlengine.values import date_formula, dates
 from sqlengine.values.region import EN_US

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP
 
-from sqlengine.dialect import arithmetic, calendar
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.conversion import as_moment, as_text
 from sqlengine.dialect.functions.registry import FixedText, Moment, function
-from sqlengine.dialect.query import Translation
-from sqlengine.dialect.terms import TEXT, Term, number, quoted
+from sqlengine.dialect.typed import arithmetic, calendar
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.conversion import as_moment, as_text
+from sqlengine.dialect.typed.query import Translation
+from sqlengine.dialect.typed.terms import TEXT, Term, number, quoted
 from sqlengine.errors import DataError
 from sqlengine.values.decimals import Packed, unpack
 from sqlengine.values.formatting import format_pattern

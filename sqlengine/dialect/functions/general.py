@@ -4,12 +4,12 @@ import marshal
 from collections.abc import Callable
 from functools import lru_cache
 
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.comparison import compare, passes
-from sqlengine.dialect.conversion import unify
 from sqlengine.dialect.functions.registry import Condition, FixedText, function
-from sqlengine.dialect.query import Translation
-from sqlengine.dialect.terms import BOOLEAN, Term, condition, constant
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.comparison import compare, passes
+from sqlengine.dialect.typed.conversion import unify
+from sqlengine.dialect.typed.query import Translation
+from sqlengine.dialect.typed.terms import BOOLEAN, Term, condition, constant
 from sqlengine.filters.parser import parse_filter
 from sqlengine.storage.functions import key_of_text
 from sqlengine.values.decimals import sort_key

@@ -2,11 +2,11 @@
 
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal, DecimalException
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.arithmetic import packed, within_limits
-from sqlengine.dialect.callbacks import callback
 from sqlengine.dialect.functions.registry import Integer, Number, function
-from sqlengine.dialect.terms import DECIMAL, INTEGER, Term, number, typed
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.arithmetic import packed, within_limits
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.terms import DECIMAL, INTEGER, Term, number, typed
 from sqlengine.errors import DataError
 from sqlengine.values.decimals import EXACT, Packed, pack, plain, unpack
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar, get_args
 
-from sqlengine.dialect import calendar
-from sqlengine.dialect.conversion import as_condition, as_integer, as_moment, as_number, as_text
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.typed import calendar
+from sqlengine.dialect.typed.conversion import as_condition, as_integer, as_moment, as_number, as_text
+from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import DataError
 from sqlengine.values.types import Kind
 

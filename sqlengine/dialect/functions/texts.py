@@ -1,9 +1,9 @@
 """Functions of text. Positions count characters from 1."""
 
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.comparison import comparable
 from sqlengine.dialect.functions.registry import Integer, Text, function
-from sqlengine.dialect.terms import INTEGER, TEXT, Term, condition, constant, number, typed
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.comparison import comparable
+from sqlengine.dialect.typed.terms import INTEGER, TEXT, Term, condition, constant, number, typed
 from sqlengine.errors import DataError
 from sqlengine.values.types import Kind
 

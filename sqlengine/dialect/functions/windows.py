@@ -1,10 +1,10 @@
 """Functions that need an OVER clause."""
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.conversion import unify
 from sqlengine.dialect.functions.aggregates import Group
 from sqlengine.dialect.functions.registry import Integer, function
-from sqlengine.dialect.terms import BIG_INTEGER, NULL, Term, number, typed
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.conversion import unify
+from sqlengine.dialect.typed.terms import BIG_INTEGER, NULL, Term, number, typed
 from sqlengine.errors import DataError
 
 _ONE = number(1)

@@ -7,16 +7,16 @@ from typing import TypeAlias
 from sqlglot import exp
 
 from sqlengine.dialect import sheet
-from sqlengine.dialect.binder import Binder
-from sqlengine.dialect.comparison import comparable, compare
-from sqlengine.dialect.conversion import unify
 from sqlengine.dialect.lexer import quote_name
-from sqlengine.dialect.nodes import Node, bare, chain, error_at, parts, pointing_at
-from sqlengine.dialect.query import MOST_ROWS, Query
-from sqlengine.dialect.relations import follow_relation
-from sqlengine.dialect.scope import Context, Named, Scope
-from sqlengine.dialect.sources import LateralSource, QuerySource, SheetSource, Source, TableSource
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.lowering.binder import Binder
+from sqlengine.dialect.lowering.relations import follow_relation
+from sqlengine.dialect.lowering.scope import Context, Named, Scope
+from sqlengine.dialect.lowering.sources import LateralSource, QuerySource, SheetSource, Source, TableSource
+from sqlengine.dialect.syntax.nodes import Node, bare, chain, error_at, parts, pointing_at
+from sqlengine.dialect.typed.comparison import comparable, compare
+from sqlengine.dialect.typed.conversion import unify
+from sqlengine.dialect.typed.query import MOST_ROWS, Query
+from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.storage.operands import joined
 

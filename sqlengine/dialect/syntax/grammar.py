@@ -13,7 +13,7 @@ from sqlglot.tokenizer_core import Token as GlotToken
 
 from sqlengine.dialect.errors import SqlError
 from sqlengine.dialect.lexer import FOREIGN_WORDS, KEYWORDS, RESERVED, Token
-from sqlengine.dialect.nodes import Call, Convert, Node
+from sqlengine.dialect.syntax.nodes import Call, Convert, Node
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal
 
-from sqlengine.dialect.callbacks import callback, failure
-from sqlengine.dialect.terms import BIG_INTEGER, DECIMAL, MAX_SCALE, Digits, Term, number, quoted, typed
+from sqlengine.dialect.typed.callbacks import callback, failure
+from sqlengine.dialect.typed.terms import BIG_INTEGER, DECIMAL, MAX_SCALE, Digits, Term, number, quoted, typed
 from sqlengine.errors import DataError
 from sqlengine.values import decimals
 from sqlengine.values.decimals import EXACT, MAX_PACKED, SCALE, Packed, pack, unpack

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlengine.dialect.comparison import compare, passes
 from sqlengine.dialect.lexer import quote_name
-from sqlengine.dialect.query import Translation
-from sqlengine.dialect.sources import Source, TableSource
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.lowering.sources import Source, TableSource
+from sqlengine.dialect.typed.comparison import compare, passes
+from sqlengine.dialect.typed.query import Translation
+from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import DataError
 from sqlengine.schema.model import Condition, Field, Link, Relation
 from sqlengine.storage.flowfields import fixed_predicate

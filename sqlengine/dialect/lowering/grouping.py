@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from sqlglot import exp
 
-from sqlengine.dialect.binder import Binder, Grouping
-from sqlengine.dialect.nodes import Node, error_at
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.lowering.binder import Binder, Grouping
+from sqlengine.dialect.syntax.nodes import Node, error_at
+from sqlengine.dialect.typed.terms import Term
 
 MAX_SETS = 256
 Sets: TypeAlias = list[list[Node]]

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.terms import BIG_INTEGER, DATE, DATE_TIME, INTEGER, TIME, Term, describe, number, typed
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.terms import BIG_INTEGER, DATE, DATE_TIME, INTEGER, TIME, Term, describe, number, typed
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.values.dates import DAY
 from sqlengine.values.region import EN_US

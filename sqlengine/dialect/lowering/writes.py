@@ -6,18 +6,18 @@ from decimal import ROUND_HALF_UP
 
 from sqlglot import exp
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.binder import Binder
-from sqlengine.dialect.callbacks import failure
-from sqlengine.dialect.conversion import convert
 from sqlengine.dialect.lexer import quote_name
-from sqlengine.dialect.nodes import Node, Write, error_at, parts, pointing_at
-from sqlengine.dialect.queries import lower_ctes, lower_query, lower_values, rows_of
-from sqlengine.dialect.query import Query
-from sqlengine.dialect.scope import Context, Scope
-from sqlengine.dialect.selects import clause, from_clause
-from sqlengine.dialect.sources import TableSource
-from sqlengine.dialect.terms import Term, number
+from sqlengine.dialect.lowering.binder import Binder
+from sqlengine.dialect.lowering.queries import lower_ctes, lower_query, lower_values, rows_of
+from sqlengine.dialect.lowering.scope import Context, Scope
+from sqlengine.dialect.lowering.selects import clause, from_clause
+from sqlengine.dialect.lowering.sources import TableSource
+from sqlengine.dialect.syntax.nodes import Node, Write, error_at, parts, pointing_at
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.callbacks import failure
+from sqlengine.dialect.typed.conversion import convert
+from sqlengine.dialect.typed.query import Query
+from sqlengine.dialect.typed.terms import Term, number
 from sqlengine.errors import CompanyError, DataError, EngineError, did_you_mean
 from sqlengine.schema.model import Field, Table
 from sqlengine.storage.database import Row

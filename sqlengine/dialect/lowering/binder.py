@@ -6,13 +6,13 @@ from functools import singledispatch
 
 from sqlglot import exp
 
-from sqlengine.dialect.conversion import as_condition
 from sqlengine.dialect.lexer import quote_name
-from sqlengine.dialect.nodes import Node, bare, error_at
-from sqlengine.dialect.query import Translation
-from sqlengine.dialect.scope import Context, Named, Scope
-from sqlengine.dialect.sources import TableSource
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.lowering.scope import Context, Named, Scope
+from sqlengine.dialect.lowering.sources import TableSource
+from sqlengine.dialect.syntax.nodes import Node, bare, error_at
+from sqlengine.dialect.typed.conversion import as_condition
+from sqlengine.dialect.typed.query import Translation
+from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import DataError
 
 

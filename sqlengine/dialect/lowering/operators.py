@@ -6,13 +6,24 @@ from functools import reduce
 
 from sqlglot import exp
 
-from sqlengine.dialect import arithmetic, calendar
-from sqlengine.dialect.binder import Binder, lower
-from sqlengine.dialect.comparison import comparable, compare, is_among, like
-from sqlengine.dialect.conversion import as_moment, as_number, as_text, cast, convert, read_number, unify
 from sqlengine.dialect.functions.formats import in_style
-from sqlengine.dialect.nodes import Call, Convert, Node, bare, chain, parts, span_of
-from sqlengine.dialect.terms import BOOLEAN, DURATION, NULL, TEXT, Term, condition, constant, describe, number, typed
+from sqlengine.dialect.lowering.binder import Binder, lower
+from sqlengine.dialect.syntax.nodes import Call, Convert, Node, bare, chain, parts, span_of
+from sqlengine.dialect.typed import arithmetic, calendar
+from sqlengine.dialect.typed.comparison import comparable, compare, is_among, like
+from sqlengine.dialect.typed.conversion import as_moment, as_number, as_text, cast, convert, read_number, unify
+from sqlengine.dialect.typed.terms import (
+    BOOLEAN,
+    DURATION,
+    NULL,
+    TEXT,
+    Term,
+    condition,
+    constant,
+    describe,
+    number,
+    typed,
+)
 from sqlengine.errors import DataError
 from sqlengine.storage.operands import joined
 from sqlengine.values.types import Kind

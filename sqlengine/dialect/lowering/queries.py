@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlengine.dialect import arithmetic
-from sqlengine.dialect.binder import Binder
-from sqlengine.dialect.callbacks import failure
-from sqlengine.dialect.conversion import convert, unify
-from sqlengine.dialect.joins import renamed
-from sqlengine.dialect.nodes import Node, error_at, parts, pointing_at
-from sqlengine.dialect.query import MOST_ROWS, Query
-from sqlengine.dialect.scope import Context, Scope
-from sqlengine.dialect.selects import Item, lower_select, with_ending
-from sqlengine.dialect.sources import QuerySource
-from sqlengine.dialect.terms import BIG_INTEGER, Term, typed
+from sqlengine.dialect.lowering.binder import Binder
+from sqlengine.dialect.lowering.joins import renamed
+from sqlengine.dialect.lowering.scope import Context, Scope
+from sqlengine.dialect.lowering.selects import Item, lower_select, with_ending
+from sqlengine.dialect.lowering.sources import QuerySource
+from sqlengine.dialect.syntax.nodes import Node, error_at, parts, pointing_at
+from sqlengine.dialect.typed import arithmetic
+from sqlengine.dialect.typed.callbacks import failure
+from sqlengine.dialect.typed.conversion import convert, unify
+from sqlengine.dialect.typed.query import MOST_ROWS, Query
+from sqlengine.dialect.typed.terms import BIG_INTEGER, Term, typed
 from sqlengine.errors import DataError
 from sqlengine.values.types import Kind
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from sqlengine.dialect.lexer import quote_name
-from sqlengine.dialect.nodes import Node, error_at
-from sqlengine.dialect.query import Query, Translation
-from sqlengine.dialect.sources import Source
-from sqlengine.dialect.terms import Term
+from sqlengine.dialect.lowering.sources import Source
+from sqlengine.dialect.syntax.nodes import Node, error_at
+from sqlengine.dialect.typed.query import Query, Translation
+from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import did_you_mean
 
 

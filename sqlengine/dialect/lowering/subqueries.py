@@ -2,15 +2,15 @@
 
 from sqlglot import exp
 
-from sqlengine.dialect.binder import Binder, lower
-from sqlengine.dialect.callbacks import failure
-from sqlengine.dialect.comparison import comparable, compare
 from sqlengine.dialect.functions.general import by_order
-from sqlengine.dialect.nodes import Node, error_at
-from sqlengine.dialect.operators import COMPARISONS, among_values
-from sqlengine.dialect.queries import lower_query
-from sqlengine.dialect.query import Query
-from sqlengine.dialect.terms import Term, condition
+from sqlengine.dialect.lowering.binder import Binder, lower
+from sqlengine.dialect.lowering.operators import COMPARISONS, among_values
+from sqlengine.dialect.lowering.queries import lower_query
+from sqlengine.dialect.syntax.nodes import Node, error_at
+from sqlengine.dialect.typed.callbacks import failure
+from sqlengine.dialect.typed.comparison import comparable, compare
+from sqlengine.dialect.typed.query import Query
+from sqlengine.dialect.typed.terms import Term, condition
 from sqlengine.errors import DataError
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}

@@ -6,15 +6,15 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlengine.dialect import arithmetic, calendar
-from sqlengine.dialect.binder import Binder, lower, sort_key
-from sqlengine.dialect.conversion import as_number
 from sqlengine.dialect.functions.aggregates import Group
 from sqlengine.dialect.functions.library import FUNCTIONS
 from sqlengine.dialect.functions.registry import Function
-from sqlengine.dialect.nodes import Call, Node, error_at, parts
-from sqlengine.dialect.operators import interval_call
-from sqlengine.dialect.terms import INTEGER, Term, number, typed
+from sqlengine.dialect.lowering.binder import Binder, lower, sort_key
+from sqlengine.dialect.lowering.operators import interval_call
+from sqlengine.dialect.syntax.nodes import Call, Node, error_at, parts
+from sqlengine.dialect.typed import arithmetic, calendar
+from sqlengine.dialect.typed.conversion import as_number
+from sqlengine.dialect.typed.terms import INTEGER, Term, number, typed
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.values.types import Kind
 

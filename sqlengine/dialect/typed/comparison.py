@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlengine.dialect import arithmetic, calendar
-from sqlengine.dialect.callbacks import callback
-from sqlengine.dialect.conversion import as_code, as_moment, as_text, convert, same_options, unify
-from sqlengine.dialect.terms import CODE, DECIMAL, Term, condition, constant, describe, quoted
+from sqlengine.dialect.typed import arithmetic, calendar
+from sqlengine.dialect.typed.callbacks import callback
+from sqlengine.dialect.typed.conversion import as_code, as_moment, as_text, convert, same_options, unify
+from sqlengine.dialect.typed.terms import CODE, DECIMAL, Term, condition, constant, describe, quoted
 from sqlengine.errors import DataError
 from sqlengine.filters.predicates import Predicate
 from sqlengine.storage.operands import Bind, Operand, joined, matches

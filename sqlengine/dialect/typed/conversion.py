@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
-from sqlengine.dialect import arithmetic, calendar
-from sqlengine.dialect.callbacks import callback, failure
 from sqlengine.dialect.errors import SqlError
-from sqlengine.dialect.terms import (
+from sqlengine.dialect.typed import arithmetic, calendar
+from sqlengine.dialect.typed.callbacks import callback, failure
+from sqlengine.dialect.typed.terms import (
     BIG_INTEGER,
     BOOLEAN,
     CODE,

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from sqlengine.dialect.binder import Binder, sort_key
-from sqlengine.dialect.calls import is_aggregate
-from sqlengine.dialect.grouping import GroupBy, lower_group
-from sqlengine.dialect.joins import FromClause, LowerQuery
-from sqlengine.dialect.nodes import Call, Node, bare, error_at, own_nodes, parts, pointing_at, span_of
-from sqlengine.dialect.query import MOST_ROWS, Query
-from sqlengine.dialect.scope import Context, Named, Scope
-from sqlengine.dialect.sums import read_sums
-from sqlengine.dialect.terms import BIG_INTEGER, Term, typed
+from sqlengine.dialect.lowering.binder import Binder, sort_key
+from sqlengine.dialect.lowering.calls import is_aggregate
+from sqlengine.dialect.lowering.grouping import GroupBy, lower_group
+from sqlengine.dialect.lowering.joins import FromClause, LowerQuery
+from sqlengine.dialect.lowering.scope import Context, Named, Scope
+from sqlengine.dialect.lowering.sums import read_sums
+from sqlengine.dialect.syntax.nodes import Call, Node, bare, error_at, own_nodes, parts, pointing_at, span_of
+from sqlengine.dialect.typed.query import MOST_ROWS, Query
+from sqlengine.dialect.typed.terms import BIG_INTEGER, Term, typed
 
 MAX_COLUMNS = 2000
 _LONGEST_NAME = 100

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 
-from sqlengine.dialect.conversion import as_code
-from sqlengine.dialect.query import Query, Translation
 from sqlengine.dialect.sheet import Sheet, SheetColumn
-from sqlengine.dialect.terms import Term, from_operand, typed
+from sqlengine.dialect.typed.conversion import as_code
+from sqlengine.dialect.typed.query import Query, Translation
+from sqlengine.dialect.typed.terms import Term, from_operand, typed
 from sqlengine.errors import DataError
 from sqlengine.schema.model import Field, FieldClass, Table
 from sqlengine.storage import layout

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 from weakref import WeakSet
 
-from sqlengine.dialect.terms import Term, quoted
+from sqlengine.dialect.typed.terms import Term, quoted
 from sqlengine.errors import DataError
 from sqlengine.storage.database import Database
 from sqlengine.values.types import Value

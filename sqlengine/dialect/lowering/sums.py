@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlengine.dialect.calls import counts_rows
-from sqlengine.dialect.nodes import Call, Node, bare, parts
-from sqlengine.dialect.scope import Scope
-from sqlengine.dialect.sources import TableSource
+from sqlengine.dialect.lowering.calls import counts_rows
+from sqlengine.dialect.lowering.scope import Scope
+from sqlengine.dialect.lowering.sources import TableSource
+from sqlengine.dialect.syntax.nodes import Call, Node, bare, parts
 from sqlengine.schema.model import Field
 from sqlengine.storage.rollups import COUNT
 from sqlengine.values.types import Kind

@@ -5,10 +5,10 @@ from typing import Any
 from sqlglot import TokenType, exp
 
 from sqlengine.dialect.errors import SqlError
-from sqlengine.dialect.grammar import NO_VARIABLES, ExpressionParser
 from sqlengine.dialect.lexer import Token
-from sqlengine.dialect.nodes import Node, Write, error_at, refuse_unsupported
 from sqlengine.dialect.script import OPENERS, Statement
+from sqlengine.dialect.syntax.grammar import NO_VARIABLES, ExpressionParser
+from sqlengine.dialect.syntax.nodes import Node, Write, error_at, refuse_unsupported
 from sqlengine.errors import did_you_mean
 
 MAX_TOKENS = 200_000

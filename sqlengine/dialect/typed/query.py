@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from sqlengine.dialect.sheet import Sheet
-from sqlengine.dialect.terms import Term, quoted
+from sqlengine.dialect.typed.terms import Term, quoted
 from sqlengine.errors import DataError
 from sqlengine.storage.company import Company
 from sqlengine.values import dates

@@ -1,0 +1,1 @@
+"""Statements as syntax trees, by way of sqlglot."""

@@ -1,0 +1,1 @@
+"""Typed pieces of SQLite's SQL, and the exact operations on them. Nothing here knows the syntax tree."""
