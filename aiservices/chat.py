@@ -154,7 +154,10 @@ class Chat:
 
     def _emit(self, event: Event) -> None:
         for listener in list(self.listeners):
-            listener(event)
+            try:
+                listener(event)
+            except Exception:  # a fault in showing the chat must not cost its history
+                _log.exception("A listener failed")
         if isinstance(event, MessageAdded):
             self._save()
 

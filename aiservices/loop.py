@@ -67,6 +67,8 @@ class Turn:
         except asyncio.CancelledError:
             self._add(ToolResult.interrupted(call))
             raise
+        if (task := asyncio.current_task()) and task.cancelling():  # the tool turned Stop into a result
+            raise asyncio.CancelledError
 
     async def _ask(self) -> Reply:
         """Waits out a busy provider, and sends less to one that cannot take what it was sent."""

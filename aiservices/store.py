@@ -1,5 +1,6 @@
 """The app store: one SQLite file that several packages keep their tables in, and several processes may use."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from aiservices.errors import StoreError
 
 ModelT = TypeVar("ModelT", bound=peewee.Model)
 
-_PRAGMAS = {"journal_mode": "wal", "synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
+_PRAGMAS = {"synchronous": "normal", "foreign_keys": "on", "secure_delete": "on"}
 _BUSY_SECONDS = 15
 
 
@@ -34,6 +35,7 @@ class Store:
         with self.reading():
             outdated = bool(self._pending(migrations))
         if outdated:
+            self._use_write_ahead_log()
             self._migrate(migrations)
 
     def bind(self, model: type[ModelT]) -> type[ModelT]:
@@ -81,6 +83,19 @@ class Store:
                 "Update ToolBox to open it.",
             )
         return [each for each in migrations if each.name not in applied]
+
+    def _use_write_ahead_log(self) -> None:
+        """The file remembers this. SQLite does not wait its turn for it, so a new file that two open needs retries."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        with self._translated():
+            while True:
+                try:
+                    self.database.pragma("journal_mode", "wal")
+                    return
+                except peewee.OperationalError as error:
+                    if "locked" not in str(error) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.01)
 
     def _migrate(self, migrations: Sequence[Migration]) -> None:
         with self.writing():

@@ -102,14 +102,12 @@ class Client:
     async def _open(
         self, method: str, path: str, seconds: float, headers: Mapping[str, str] = {}, content: bytes | None = None
     ) -> AsyncIterator[tuple[httpx.Response, asyncio.Timeout]]:
-        """Redirects are not followed, and a server on this machine is never reached through a proxy."""
         provider = self.provider
         headers = {**headers, **self._adapter.key_headers(provider.preset, self._key.secret if self._key else "")}
-        timeout = httpx.Timeout(None, connect=PROBE_SECONDS)
         try:
             async with (
                 asyncio.timeout(seconds) as deadline,
-                httpx.AsyncClient(verify=self._tls, timeout=timeout, trust_env=not provider.is_local) as http,
+                self._http() as http,
                 http.stream(method, provider.endpoint + path, headers=headers, content=content) as answer,
             ):
                 if answer.status_code != 200:
@@ -121,6 +119,14 @@ class Client:
             raise Failure.UNREACHABLE.of(provider, self._redacted(f"{provider.endpoint}, {error}")) from None
         except httpx.RequestError as error:
             raise Failure.DROPPED.of(provider, self._redacted(str(error)), DROPPED_WAIT) from None
+
+    def _http(self) -> httpx.AsyncClient:
+        """Redirects are not followed, and a server on this machine is never reached through a proxy."""
+        timeout = httpx.Timeout(None, connect=PROBE_SECONDS)
+        try:
+            return httpx.AsyncClient(verify=self._tls, timeout=timeout, trust_env=not self.provider.is_local)
+        except (ImportError, ValueError):
+            raise Failure.UNREACHABLE.of(self.provider, "the system's proxy is not an HTTP proxy") from None
 
     async def _receive(self, response: httpx.Response, take: Callable[[bytes], bool | None]) -> None:
         """Hands over the body piece by piece, until `take` has had enough."""

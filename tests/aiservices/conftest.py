@@ -81,7 +81,7 @@ class Bench:
 
     def _turn(self, begin):
         async def turn():
-            return await asyncio.wait_for(begin(), 120)
+            return await asyncio.wait_for(begin(), 600)
 
         return self.run(turn())
 

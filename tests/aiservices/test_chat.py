@@ -1,12 +1,14 @@
 import asyncio
 import json
 import threading
+from contextlib import suppress
 
 import pytest
 
 from aiservices.errors import AiError
 from aiservices.events import Notice, TextDelta, ToolStarted, TurnEnded, TurnStarted
 from aiservices.messages import Reply, ToolCall, ToolResult, UserMessage
+from aiservices.tools import tool
 from tests.support.provider import Respond, Say
 
 BALANCE = ("balance", {"account": "1"})
@@ -192,3 +194,21 @@ def test_instructions_are_not_stored(bench, store):
     bench.send()
     assert "Quixotic" not in json.dumps(list(store.database.connection().iterdump()))
     assert bench.seen(ToolStarted) == [ToolStarted(ToolCall("toolu_call00001", "balance", '{"account": "1"}'))]
+
+
+def test_stop_holds_even_if_a_tool_swallows_it(bench):
+    async def stubborn() -> str:
+        with suppress(asyncio.CancelledError):
+            await bench.release.wait()
+        return "Rolled back."
+
+    server = bench.serve("custom", Say(calls=[("stubborn", {}), BALANCE]))
+    bench.tools.append(tool(stubborn))
+    bench.stop_on(ToolStarted)
+    assert bench.send().stopped and (bench.ran, len(server.requests)) == ([], 1)
+
+
+def test_a_faulty_listener_costs_no_history(bench):
+    bench.serve("custom", "Hi.")
+    bench.chat.listeners.insert(0, lambda _: 1 / 0)
+    assert bench.send() == TurnEnded() and len(bench.services.conversations.load(1).messages) == 2

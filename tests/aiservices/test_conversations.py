@@ -1,5 +1,7 @@
+import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 
 import pytest
@@ -133,6 +135,14 @@ def test_a_failed_migration_changes_nothing(store):
     with pytest.raises(StoreError):
         Store(store.path, [*MIGRATIONS, Migration("bad", ["CREATE TABLE note (text TEXT)", "NONSENSE"])])
     assert "note" not in store.database.get_tables() and store.database.user_version == len(MIGRATIONS)
+
+
+def test_creating_the_store_waits_for_whoever_else_is_creating_it(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "new.db", check_same_thread=False)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        threading.Timer(0.1, other.commit).start()
+        with closing(Store(tmp_path / "new.db", MIGRATIONS)) as store:
+            assert store.database.journal_mode == "wal"
 
 
 def test_a_damaged_store_is_reported_and_left_alone(tmp_path):

@@ -25,7 +25,7 @@ class Intro(QWidget):
         super().__init__()
         summary = agent.summary
         if set_up:
-            summary = "Connect an AI provider to start, hosted or on this machine. Everything else works without one."
+            summary = "To start, connect an AI provider, either hosted or on this machine."
         title, text = Label(agent.title, "heading"), Label(summary, "muted", wrap=True)
         for label in (title, text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -49,7 +49,7 @@ class Question(QWidget):
         super().__init__()
         self._answer: asyncio.Future[tuple[bool, str]] = asyncio.get_running_loop().create_future()
         self._title = title
-        self.reason = QLineEdit(placeholderText="If you decline, tell the agent why (optional)")
+        self.reason = QLineEdit(placeholderText="Reason for declining (optional)")
         self.reason.setAccessibleName("Reason for declining")
         self.reason.returnPressed.connect(self._decline_with_reason)
         self.accept = button(accept, lambda: self._give(True), "primary")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
 from aiservices.attachments import IMAGE_SUFFIXES, WORKBOOK_SUFFIXES, make_attachment, read_attachment
 from aiservices.messages import Attachment
 from toolbox_desktop.ui.chat.parts import FileBubble, FileBubbles
+from toolbox_desktop.ui.chat.text_views import LONG_TEXT
 from toolbox_desktop.ui.dialogs import files_to_open
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.lists import is_enter
@@ -21,6 +22,7 @@ from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import column, icon_button, row, styled
 
 SHORTEST, TALLEST = 40, 180  # of the text, in pixels
+_PASTED_IMAGE, _PASTED_TEXT = "Pasted image.png", "Pasted text.txt"
 _SUFFIXES = (*IMAGE_SUFFIXES, ".pdf", *WORKBOOK_SUFFIXES, ".csv", ".txt", ".md", ".al", ".sql", ".json", ".xml")
 
 
@@ -92,17 +94,17 @@ class Composer(QFrame):
         if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
             self.attach_paths(paths)
         else:
-            self._attach("Pasted image.png", partial(_from_image, "Pasted image.png", QImage(data.imageData())))
+            self.attach(_PASTED_IMAGE, partial(_from_image, QImage(data.imageData())))
 
     def attach_paths(self, paths: Iterable[Path]) -> None:
         for path in paths:
-            self._attach(path.name, partial(read_attachment, path))
+            self.attach(path.name, partial(read_attachment, path))
 
     async def _choose_files(self) -> None:
         usable = f"Images, PDFs, workbooks and text ({' '.join(f'*{suffix}' for suffix in _SUFFIXES)})"
         self.attach_paths(await files_to_open(self, "Attach Files", usable, "All files (*)", several=True))
 
-    def _attach(self, name: str, read: Callable[[], Attachment]) -> None:
+    def attach(self, name: str, read: Callable[[], Attachment]) -> None:
         self._files.append(file := _File(name))
         self._refresh_files()
         start(self._read(file, read), partial(self._refuse, file))
@@ -176,6 +178,8 @@ class _MessageBox(QTextEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         if holds_files(source):
             self._composer.attach_data(source)
+        elif len(source.text()) > LONG_TEXT:
+            self._composer.attach(_PASTED_TEXT, partial(_from_text, source.text()))
         else:
             super().insertFromMimeData(source)
 
@@ -191,6 +195,10 @@ class _MessageBox(QTextEdit):
         self.setFixedHeight(min(max(math.ceil(self.document().size().height()), SHORTEST), TALLEST))
 
 
-def _from_image(name: str, image: QImage) -> Attachment:
+def _from_text(text: str) -> Attachment:
+    return make_attachment(_PASTED_TEXT, text.encode(errors="replace"))
+
+
+def _from_image(image: QImage) -> Attachment:
     image.save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which fail
-    return make_attachment(name, bytes(buffer.data().data()))
+    return make_attachment(_PASTED_IMAGE, bytes(buffer.data().data()))

@@ -60,7 +60,7 @@ def _segments(tokens: Sequence["Token"]) -> Iterator[Segment]:
         else:
             run.append(token)
         if token.type == "table_close":
-            yield Segment("table", _html(run).replace("<table>", '<table width="100%" cellspacing="0">'))
+            yield Segment("table", _table(run))
             run = []
     yield from _prose(run)
 
@@ -81,6 +81,12 @@ def _prose(run: Sequence["Token"]) -> Iterator[Segment]:
                 html.append(_html([token]))
                 depth += token.nesting if token.tag != "li" else 0
     yield Segment("prose", "".join(html))
+
+
+def _table(run: Sequence["Token"]) -> str:
+    """Qt leaves out the borders of a cell that has a style of its own."""
+    html = _html(run).replace('style="text-align:', 'align="').replace("<th>", '<th align="left">')
+    return html.replace("<table>", '<table width="100%">')
 
 
 def _html(tokens: Sequence["Token"]) -> str:

@@ -127,9 +127,9 @@ class ChatPanel(QFrame):
     def resume_conversation(self) -> None:
         start(self._resume(), self.notice.error)
 
-    async def ask(self, title: str, text: str, accept: str = "Allow", decline: str = "Don't Allow") -> bool:
+    async def ask(self, title: str, text: str, accept: str, decline: str) -> bool:
         body = frame(column(TextView(text), margins=(10, 0, 10, 6)))
-        return (await self._put(Question(title, body, accept, decline), "Allowed", "Not allowed"))[0]
+        return (await self._put(Question(title, body, accept, decline), accept, decline))[0]
 
     async def approve(self, title: str, change_set: "ChangeSet") -> tuple[bool, str]:
         from toolbox_desktop.ui.changes import ChangeSetView
@@ -155,6 +155,7 @@ class ChatPanel(QFrame):
             self.composer.drop_files()
 
     def _send(self, text: str, attachments: Sequence[Attachment]) -> bool:
+        steering = self.chat.busy
         try:
             self.chat.send(text, attachments)
         except AiError as error:
@@ -162,8 +163,9 @@ class ChatPanel(QFrame):
             return False
         if self._question and self.transcript.is_running_a_tool:  # the message is the user's answer
             self._question.dismiss()
+        if steering:
+            self._show_queued()
         self.transcript.follow()
-        self._show_queued()
         return True
 
     def _check_files(self, attachments: list[Attachment]) -> None:
@@ -306,7 +308,7 @@ class ChatPanel(QFrame):
     def _show_queued(self) -> None:
         waiting = self.chat.queued
         self.queued.setText("Next: " + " · ".join(each.text[:200] or "files" for each in waiting))
-        self.queued.setVisible(bool(waiting) and len(self.chat.conversation.messages) > 0)
+        self.queued.setVisible(bool(waiting))
 
     def _show_usage(self) -> None:
         usage = self.chat.conversation.usage

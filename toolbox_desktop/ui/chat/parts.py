@@ -108,9 +108,9 @@ class FileBubble(QFrame):
         layout = row(symbol, ElidedLabel(self.name, "caption"), margins=(6, 0, 0 if remove else 8, 0), spacing=5)
         if remove:
             layout.addWidget(icon_button("close", f"Remove {self.name}", remove))
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFixedHeight(26)
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.setToolTip(plain_tip(self.name))
 
 
@@ -121,11 +121,14 @@ class FileBubbles(QWidget):
         super().__init__()
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
-        self.setLayout(row(self._grid, None, spacing=0))
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(self._grid)
         self.hide()
 
     def fill(self, bubbles: Sequence[FileBubble]) -> None:
         clear(self._grid)
         for index, bubble in enumerate(bubbles):
             self._grid.addWidget(bubble, *divmod(index, 2))
+        self._grid.setColumnStretch(0, len(bubbles) > 1)
+        self._grid.setColumnStretch(1, 1)
         self.setHidden(not bubbles)

@@ -26,6 +26,7 @@ from toolbox_desktop.ui.theme import code_font, theme
 from toolbox_desktop.ui.widgets import ElidedLabel, column, icon_button, plain_tip, row, styled
 
 CODE_PIXELS = 12
+LONG_TEXT = 30_000  # characters; laying out more of a plain text would hold up the window
 FRAME_MS = 30  # streamed text is drawn at most this often
 _LINK_SCHEMES = ("http", "https", "mailto")
 _STYLE = Template("""
@@ -39,7 +40,8 @@ _STYLE = Template("""
     a { color: $accent; text-decoration: none; }
     code { font-family: "$code"; font-size: 12px; background-color: $hover; }
     blockquote { color: $muted; margin-left: 12px; margin-right: 0; }
-    th, td { padding: 5px 8px; border-bottom: 1px solid $border; text-align: left; }
+    table { border-collapse: collapse; }
+    th, td { padding: 5px 8px; border-bottom: 1px solid $border; }
     th { font-weight: 600; background-color: $window; }
 """)
 

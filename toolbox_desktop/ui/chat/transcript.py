@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from aiservices.messages import Message, ToolCall, ToolResult, UserMessage
+from aiservices.messages import Message, ToolCall, ToolResult, UserMessage, clipped
 from toolbox_desktop.ui.chat.parts import Disclosure, FileBubble, FileBubbles
-from toolbox_desktop.ui.chat.text_views import MarkdownView, TextView, discard
+from toolbox_desktop.ui.chat.text_views import LONG_TEXT, MarkdownView, TextView, discard
 from toolbox_desktop.ui.chat.tool_views import ToolLine, ToolRun
 from toolbox_desktop.ui.widgets import button, clear, column, frame, icon_button, styled
 
@@ -165,7 +165,7 @@ class Transcript(QScrollArea):
 
 def _question(message: UserMessage) -> QFrame:
     files = FileBubbles()
-    text = [TextView(message.text, TALLEST_QUESTION)] if message.text else []
+    text = [TextView(clipped(message.text, LONG_TEXT), TALLEST_QUESTION)] if message.text else []
     bubble = frame(column(files, *text, margins=(10, 8, 10, 8), spacing=6), "bubble")
     files.fill([FileBubble(file) for file in message.attachments])
     bubble.setAccessibleName("You")

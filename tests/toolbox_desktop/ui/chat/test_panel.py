@@ -188,6 +188,12 @@ def test_cells_from_excel_are_pasted_as_text(stage):
     assert stage.panel.composer.text == "1\t2" and not stage.visible(FileBubble)
 
 
+def test_a_very_long_paste_becomes_a_file(stage):
+    stage.paste("a line\n" * 10_000)
+    stage.wait(lambda: attached(stage) == ["Pasted text.txt"])
+    assert (stage.panel.composer.text, len(stage.panel.composer.attachments[0].text)) == ("", 70_000)
+
+
 @pytest.mark.parametrize(("content", "goes"), [(b"fine", True), (b"", False)])
 def test_a_message_waits_for_its_file_and_stays_if_that_is_refused(stage, tmp_path, content, goes):
     (tmp_path / "a.txt").write_bytes(content)
@@ -200,7 +206,7 @@ def test_a_message_waits_for_its_file_and_stays_if_that_is_refused(stage, tmp_pa
 @pytest.mark.parametrize(("answer", "outcome"), [("Allow", "Hello."), ("Don't Allow", "Nothing was sent.")])
 def test_a_question_waits_in_the_chat(stage, answer, outcome):
     async def consent(provider):
-        if not await stage.panel.ask("Send data?", "It leaves this machine."):
+        if not await stage.panel.ask("Send data?", "It leaves this machine.", "Allow", "Don't Allow"):
             raise AiError("Nothing was sent.")
 
     stage.consent = consent
