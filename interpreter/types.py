@@ -77,11 +77,10 @@ UNKNOWN = Type("unknown")  # of whatever has a problem already; it fits everywhe
 
 TEXTS = frozenset({"Text", "Code"})
 CHOICES = frozenset({"Option", "Enum"})
-WHOLE_NUMBERS = frozenset({"Byte", "Char", "Integer", "BigInteger", "Duration", "Option"})
-NUMBERS = WHOLE_NUMBERS | {"Decimal"}
 RANGES = {
     "Byte": (0, 255),
     "Char": (0, 65535),
     **dict.fromkeys(("Integer", "Option", "Enum"), (-(2**31), 2**31 - 1)),
     **dict.fromkeys(("BigInteger", "Duration"), (-(2**63), 2**63 - 1)),
 }
+NUMBERS = frozenset({*RANGES, "Decimal"})

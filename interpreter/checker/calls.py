@@ -121,6 +121,8 @@ class _Binding:
             assert parameter
             wanted = self._filled(parameter.type, position)
             value = (self._by_reference if parameter.by_ref else self._by_value)(argument.value, wanted)
+            if value is None and parameter.type.name == "KeyValue":
+                value = self._as_key(argument.value, wanted)
             if value is None:
                 raise _Misfit(argument.span, _complaint(argument.value, parameter, wanted, heading), position)
             bound.append(value)
@@ -154,9 +156,7 @@ class _Binding:
             return typed.Pair(wanted, value.record, typed.Constant(FIELD, value.field))
         if wanted.name == "Formatted":
             self.cost += conversions.TO_VARIANT
-            return bind(
-                self.scope, self.name, [Overloads(members_of("")["format"])], [Argument(self.name, value)], True
-            )
+            return self._formatted(value)
         boxes = self.is_builtin and wanted.name in ("Any", "Variant", "Array")
         cost = conversions.cost(self.scope.environment, value, wanted)
         if cost is None:
@@ -166,17 +166,29 @@ class _Binding:
             return value if value.type.name == "Variant" else typed.Boxed(types.VARIANT, value)
         return conversions.coerced(value, wanted)
 
+    def _as_key(self, value: typed.Expression, wanted: Type) -> typed.Expression | None:
+        """Get reads a number as a Code, and a text as a number."""
+        self.cost += conversions.UNCERTAIN
+        if wanted.name in types.TEXTS and value.type.name in types.RANGES:
+            return conversions.coerced(self._formatted(value), wanted)
+        is_text = value.type.name in types.TEXTS
+        return typed.Convert(wanted, typed.Convert(types.VARIANT, value)) if is_text else None
+
+    def _formatted(self, value: typed.Expression) -> typed.Expression:
+        return bind(self.scope, self.name, [Overloads(members_of("")["format"])], [Argument(self.name, value)], True)
+
     def _by_reference(self, value: typed.Expression, wanted: Type) -> typed.Expression | None:
         environment, actual = self.scope.environment, value.type
-        if wanted.name == "Array" and self.is_builtin:
+        if (wanted.name == "Array" and self.is_builtin) or (wanted.name, actual.name) == ("Record", "Variant"):
             return self._by_value(value, wanted)
         if not (typed.is_place(value) or isinstance(value, typed.This)):
             return None
         if wanted == _ANY or conversions.same_storage(environment, actual, wanted):
             self.cost += conversions.TO_VARIANT if wanted == _ANY else actual.name != wanted.name
             return typed.Reference(wanted, value)
-        # A built-in writes its result as an assignment would.
-        written = conversions.type_cost(environment, wanted, actual) if self.is_builtin else None
+        # A built-in writes its result as an assignment would, and a Variant takes anything.
+        converts = self.is_builtin or actual.name == "Variant"
+        written = conversions.type_cost(environment, wanted, actual) if converts else None
         if written is None:
             return None
         self.cost += conversions.NARROWED + written

@@ -1,5 +1,6 @@
 """Checking expressions. A Mistake abandons its expression, but the operands beside it are still checked."""
 
+import decimal
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TypeVar, cast
@@ -9,8 +10,10 @@ from interpreter.checker import calls, conversions, intrinsics, names, operators
 from interpreter.checker.scope import Overloads, Scope
 from interpreter.checker.symbols import Variable
 from interpreter.checker.types import Mistake, object_type
+from interpreter.runtime.session import ARITHMETIC
 from interpreter.syntax import tree
 from interpreter.types import Type
+from sqlengine.values.types import Kind
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -51,8 +54,8 @@ class Expressions:
 
     def check(self, node: tree.Expression, used: bool = True) -> typed.Expression:
         match node:
-            case tree.Literal(kind=kind, value=value):
-                return typed.Constant(Type(kind.value), value)
+            case tree.Literal():
+                return _constant(node)
             case tree.Name() | tree.Member():
                 found = self.meaning(node)
                 return found if isinstance(found, typed.Expression) else self.call(node, found, [], used)
@@ -147,7 +150,16 @@ class Expressions:
         return value
 
     def _in(self, node: tree.In) -> typed.Expression:
-        value = self.value(node.value)
+        written = node.value
+        if not (isinstance(written, tree.Binary) and written.operator in operators.LOGIC):
+            return self._among(self.value(written), node)
+        left, right = self.values(written.left, written.right)
+        if right.type.name == "Boolean":
+            return self._among(operators.binary(written, written.operator, left, right), node)
+        # Business Central accepts `Flag or Number in […]`, although `or` binds tighter.
+        return operators.binary(written, written.operator, left, self._among(right, node))
+
+    def _among(self, value: typed.Expression, node: tree.In) -> typed.Expression:
         held = Variable("", value.type)
         return typed.Let(types.BOOLEAN, held, value, self.matches(typed.Load(value.type, held), node.candidates))
 
@@ -165,3 +177,11 @@ class Expressions:
         convert = partial(conversions.converted, self.scope.environment)
         condition = convert(node.condition, condition, types.BOOLEAN)
         return typed.Choice(then.type, condition, then, convert(node.otherwise, otherwise, then.type))
+
+
+def _constant(node: tree.Literal) -> typed.Expression:
+    try:
+        value = ARITHMETIC.plus(node.value) if node.kind is Kind.DECIMAL else node.value
+    except decimal.Overflow:
+        raise Mistake(node, "This number is too large for a Decimal.") from None
+    return typed.Constant(Type(node.kind.value), value)

@@ -55,7 +55,10 @@ def member(
         raise no_field(table, name)
     if type.name == "Codeunit" and not scope.environment.units_behind(type) and not members_of(type.owner):
         raise Mistake(name, f"{type} was installed without its code, so {name.text} cannot be called.")
-    raise Mistake(name, f"{table.name if table else type} has no method {name.text}{did_you_mean(name.text, methods)}")
+    missing = "field or method" if table and not called else "method"
+    raise Mistake(
+        name, f"{table.name if table else type} has no {missing} {name.text}{did_you_mean(name.text, methods)}"
+    )
 
 
 def qualified(scope: Scope, node: tree.Member) -> typed.Expression | list[Overloads] | None:
@@ -104,6 +107,8 @@ def scoped(scope: Scope, node: tree.Scope) -> typed.Expression | None:
         return choice(option, name)
     if enum := _enum(scope, owner):
         return choice(enum.type, name)
+    if not value and is_unsupported(owner):
+        raise unsupported(owner, f"The type {owner.text}")
     return None
 
 

@@ -76,7 +76,7 @@ def _heading_mistakes(environment: Environment, routine: Routine) -> Iterator[Mi
 
 
 def _published(environment: Environment, wanted: tags.Subscription, span: tree.Attribute) -> dict[str, Type]:
-    """The types of the event's arguments by name in lower case, and under the empty name that of its sender."""
+    """The types of the event's arguments by name, and under the empty name that of its sender."""
     catalog, kind = environment.catalog, wanted.kind
     if kind not in RUNNABLE_KINDS:
         raise unsupported(span, f"An event of a {kind}")
@@ -86,26 +86,27 @@ def _published(environment: Environment, wanted: tags.Subscription, span: tree.A
     if kind == "table" and wanted.event.lower() in map(str.lower, _TABLE_EVENTS):
         record = types.record_of(found.name)
         if not wanted.event.lower().endswith("validateevent"):
-            return {"rec": record, "xrec": record, "runtrigger": types.BOOLEAN}
+            return {"Rec": record, "xRec": record, "RunTrigger": types.BOOLEAN}
         try:
             environment.table("Record", found.name).field(wanted.element)
         except DataError as error:
             raise Mistake(span, str(error)) from None
-        return {"rec": record, "xrec": record, "currfieldno": types.INTEGER}
+        return {"Rec": record, "xRec": record, "CurrFieldNo": types.INTEGER}
     events = [each for unit in environment.units(kind, found.name) for each in unit.routines if each.event]
     for event in events:
         if event.name.lower() == wanted.event.lower():
-            return {"": event.unit.this} | {each.name.lower(): each.type for each in event.signature.parameters}
+            return {"": event.unit.this} | {each.name: each.type for each in event.signature.parameters}
     known = [*(each.name for each in events), *(_TABLE_EVENTS if kind == "table" else ())]
     raise Mistake(span, f"{found.name} has no event {wanted.event}{did_you_mean(wanted.event, known)}")
 
 
 def _unmatched(environment: Environment, subscriber: Routine, published: dict[str, Type]) -> Iterator[Mistake]:
+    by_key = {name.lower(): type for name, type in published.items()}
     for node, parameter in zip(subscriber.node.parameters, subscriber.signature.parameters, strict=False):
-        type = published.get(node.name.key) or published.get("")
+        type = by_key.get(node.name.key) or by_key.get("")
         if parameter.problem or (type and conversions.same_storage(environment, type, parameter.type)):
             continue
-        if node.name.key in published:
+        if node.name.key in by_key:
             yield Mistake(node, f"The event's parameter {parameter.name} is {type}, not {parameter.type}.")
         else:
             hint = did_you_mean(parameter.name, published)

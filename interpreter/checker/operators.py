@@ -1,7 +1,5 @@
 """The types of operators, given their checked operands."""
 
-from decimal import Decimal
-
 from interpreter import types
 from interpreter.checker import typed
 from interpreter.checker.conversions import coerced, is_letter
@@ -9,10 +7,9 @@ from interpreter.checker.types import Mistake
 from interpreter.syntax.source import Span
 from interpreter.types import Type
 
-_NUMBERS = types.NUMBERS | {"Enum"}
-_LOGIC = ("and", "or", "xor")
+LOGIC = ("and", "or", "xor")
 _COMPARISONS = ("=", "<>", "<", "<=", ">", ">=")
-_ORDERED = {"Boolean", "Date", "Time", "DateTime", "Guid", "Version"}
+_ORDERED = {"Boolean", "Date", "Time", "DateTime", "Guid", "Version", "Variant"}
 _EQUATABLE = {"DateFormula", "RecordId", "Media", "MediaSet", "TableFilter"}
 _DIFFERENCES = {"Date": types.INTEGER, "Time": types.INTEGER, "DateTime": types.DURATION}
 _STEPS = {"Date": types.INTEGER, "Time": types.BIG_INTEGER, "DateTime": types.BIG_INTEGER}
@@ -24,7 +21,7 @@ def unary(span: Span, operator: str, operand: typed.Expression) -> typed.Express
             hint = " Put a comparison in parentheses: not (A = B)."
             raise Mistake(span, f"The operator not cannot be applied to {operand.type}.{hint}")
         return typed.Not(types.BOOLEAN, coerced(operand, types.BOOLEAN))
-    if operand.type.name not in _NUMBERS:
+    if operand.type.name not in types.NUMBERS:
         raise Mistake(span, f"The operator {operator} cannot be applied to {operand.type}.")
     result = binary(span, operator, typed.Constant(types.INTEGER, 0), operand)
     return coerced(result, types.DURATION) if operand.type.name == "Duration" else result
@@ -34,7 +31,7 @@ def binary(span: Span, operator: str, left: typed.Expression, right: typed.Expre
     if operator in _COMPARISONS:
         return comparison(span, operator, left, right)
     left, right = _unwrapped(left, right), _unwrapped(right, left)
-    if operator not in _LOGIC:
+    if operator not in LOGIC:
         result = _arithmetic(operator, left, right) or _joined(operator, left, right) or _moved(operator, left, right)
     elif left.type.name == right.type.name == "Boolean":
         result = typed.Logic(types.BOOLEAN, operator, left, right)
@@ -50,14 +47,14 @@ def comparison(span: Span, operator: str, left: typed.Expression, right: typed.E
     left, right = _comparable(left, right), _comparable(right, left)
     names = {left.type.name, right.type.name}
     alike = len(names) == 1 and names <= (_ORDERED | _EQUATABLE if operator in ("=", "<>") else _ORDERED)
-    if not (alike or names <= _NUMBERS or names <= types.TEXTS):
+    if not (alike or names <= types.NUMBERS or names <= types.TEXTS):
         raise _misapplied(span, operator, left, right)
     return typed.Comparison(types.BOOLEAN, operator, left, right)
 
 
 def _comparable(value: typed.Expression, other: typed.Expression) -> typed.Expression:
     value = _unwrapped(value, other)
-    if is_letter(value) and other.type.name in _NUMBERS & {"Char", "Byte"}:
+    if is_letter(value) and other.type.name in ("Char", "Byte"):
         return coerced(value, types.CHAR)
     if value.type.name == "Char" and other.type.name in types.TEXTS and not is_letter(other):
         return coerced(value, types.TEXT)
@@ -75,15 +72,16 @@ def _unwrapped(value: typed.Expression, other: typed.Expression) -> typed.Expres
 
 def _beside_decimal(value: typed.Expression) -> typed.Expression:
     """Python mixes an int with a Decimal by itself, but a constant is better converted once."""
-    is_number = isinstance(value, typed.Constant) and value.type.name in _NUMBERS
-    return typed.Constant(types.DECIMAL, Decimal(value.value)) if is_number else value  # type: ignore[attr-defined]
+    if isinstance(value, typed.Constant) and value.type.name in types.NUMBERS:
+        return coerced(value, types.DECIMAL)
+    return value
 
 
 def _arithmetic(operator: str, left: typed.Expression, right: typed.Expression) -> typed.Expression | None:
     if operator != "+":
         left, right = (coerced(each, types.CHAR) if is_letter(each) else each for each in (left, right))
     names = {left.type.name, right.type.name}
-    if not names <= _NUMBERS:
+    if not names <= types.NUMBERS:
         return None
     if "Decimal" in names or operator == "/":
         left, right = _beside_decimal(left), _beside_decimal(right)
@@ -109,7 +107,7 @@ def _moved(operator: str, left: typed.Expression, right: typed.Expression) -> ty
     name = left.type.name
     if name not in _STEPS or operator not in ("+", "-"):
         return None
-    if right.type.name in _NUMBERS:
+    if right.type.name in types.NUMBERS:
         return typed.Arithmetic(Type(name), operator, left, coerced(right, _STEPS[name]))
     is_difference = operator == "-" and right.type.name == name
     return typed.Arithmetic(_DIFFERENCES[name], "-", left, right) if is_difference else None

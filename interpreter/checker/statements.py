@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 _MOST_NESTED = 18  # Python compiles no more than 20 loops and `try` blocks inside each other
 _ITEMS = {"Text": types.CHAR, "Code": types.CHAR, "JsonArray": Type("JsonToken")}
-_COUNTERS = types.NUMBERS | {"Enum", "Date", "Time", "Boolean"}
+_COUNTERS = types.NUMBERS | {"Date", "Time", "Boolean"}
 
 
 def check_block(scope: Scope, block: tree.Block) -> typed.Block:
@@ -98,8 +98,7 @@ class _Statements:
     def _invocation(self, node: tree.Expression, line: int) -> typed.Statement:
         call = self.expressions.check(node, used=False)
         if not isinstance(call, typed.BuiltinCall | typed.RoutineCall):
-            is_equation = isinstance(node, tree.Binary) and node.operator == "="
-            raise Mistake(node, "Use := to assign." if is_equation else "Only a call or an assignment is a statement.")
+            raise Mistake(node, "Only a call or an assignment is a statement.")
         return intrinsics.as_statement(call, line)
 
     def _assignment(self, node: tree.Assign, line: int) -> typed.Block:

@@ -40,6 +40,11 @@ class Variable:
     slot: str = field(default_factory=lambda: f"v{next(_numbers)}")  # its name in generated code
 
     @property
+    def is_own(self) -> bool:
+        """Whether it belongs to one call of one routine."""
+        return self.storage in (Storage.LOCAL, Storage.PARAMETER)
+
+    @property
     def is_var(self) -> bool:
         return self.storage is Storage.VAR_PARAMETER
 

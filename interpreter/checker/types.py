@@ -1,6 +1,7 @@
 """Types as written, resolved against the catalog."""
 
 import math
+import re
 from functools import cache
 
 from interpreter import types
@@ -23,10 +24,16 @@ OBJECT_TYPES = {
     "report": "report",
 }
 LABELS = ("label", "textconst")
-_UNSUPPORTED = (
-    *("dotnet", "xml", "page", "test", "file", "controladdin", "filterpagebuilder", "notification", "requestpage"),
-    *("action", "automation", "cookie", "datatransfer", "debugger", "module", "navapp", "session", "webservice"),
-    *("bigtext", "companyproperty", "isolatedstorage", "numbersequence", "productname", "taskscheduler", "version"),
+_UNSUPPORTED = re.compile(
+    r"""xml(attribute(collection)?|cdata|comment|declaration|document(type)?|element|namespacemanager|nametable
+        |node(list)?|port|processinginstruction|readoptions|text|writeoptions)
+    |test(action|field|filter(field)?|http\w+|page|part|permissions|requestpage)
+    |page(backgroundtaskerrorlevel|style)?|file(upload)?|notification(scope)?|report(format|layouttype)
+    |webserviceaction\w+|action|auditcategory|automation|commitbehavior|controladdin|datascope|datatransfer|debugger
+    |defaultlayout|dotnet|errorbehavior|filterpagebuilder|inherentpermissionsscope|isolatedstorage|moduledependencyinfo
+    |numbersequence|permissionobjecttype|promptmode|requestpage|securityoperationresult|sessionsettings
+    |tableconnectiontype|taskscheduler|transactionmodel""",
+    re.VERBOSE,
 )
 _MOST_ELEMENTS = 1_000_000
 _MOST_DIMENSIONS = 10
@@ -43,7 +50,7 @@ class Mistake(Exception):
 
 def is_unsupported(name: Name) -> bool:
     """Whether an unknown type's name is one of Microsoft's, rather than a slip of the pen."""
-    return name.key.startswith(_UNSUPPORTED)
+    return bool(_UNSUPPORTED.fullmatch(name.key))
 
 
 def unsupported(span: Span, what: str, reason: str = "") -> Mistake:

@@ -45,6 +45,9 @@ class Operators:
 
     def comparison(self, node: typed.Comparison, a: ast.expr, b: ast.expr) -> ast.expr:
         sign = _COMPARISONS.get(node.operator, node.operator)
+        if node.left.type.name == "Variant":
+            compare = operators.differ if node.operator in _COMPARISONS else operators.compare_variants
+            return self._emit.fill(f"compare(a, b) {sign} 0", compare=compare, a=a, b=b)
         if node.operator in _COMPARISONS or node.left.type.name not in types.TEXTS:
             return self._emit.fill(f"a {sign} b", a=a, b=b)
         if node.left.type.name == node.right.type.name == "Code":
@@ -66,7 +69,7 @@ class Operators:
         if source.name in types.RANGES and target.name in types.RANGES:
             known = self._ranges.of(node.value)
             return self._checked(value, known, bounds.of_type(target), conversions.narrowed, source, target)
-        if target.name == "Decimal":
+        if target.name == "Decimal" and source.name != "BigInteger":  # which may have too many digits
             return emit.call(Decimal, value)
         if (source.name, target) == ("Char", types.TEXT):
             return emit.call(chr, value)

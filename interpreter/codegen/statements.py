@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 from typing import TypeGuard
 
 from interpreter import types
 from interpreter.checker import typed
-from interpreter.checker.symbols import Storage, Variable
+from interpreter.checker.symbols import Variable
 from interpreter.codegen.bounds import Bounds
 from interpreter.codegen.emitter import Emitter
 from interpreter.codegen.expressions import Expressions, dimensions
@@ -56,7 +57,8 @@ class Statements:
             case typed.While():
                 return [ast.While(self._value(node.condition), self._round(node.body, list), [])]
             case typed.Repeat():
-                return [_forever(self._round(node.body, lambda: self._break_if(node.condition, node.condition_line)))]
+                until = partial(self._break_if, node.condition, node.condition_line)
+                return [ast.While(ast.Constant(True), self._round(node.body, until), [])]
             case typed.AssertError():
                 return [self._assert_error(node)]
             case typed.Exit():
@@ -110,35 +112,30 @@ class Statements:
         return at(line, [ast.If(self._value(condition), [ast.Break()], [])])
 
     def _for(self, node: typed.For) -> Code:
-        first, last = (typed.Load(node.counter.type, Variable("", node.counter.type)) for _ in range(2))
-        start = [
-            store(self._value(first), self._value(node.first)),
-            store(self._value(last), self._value(node.last)),
-            self._assign(node.counter, self._value(first)),
-        ]
+        last = typed.Load(node.counter.type, Variable("", node.counter.type))
+        start = [self._assign(node.counter, self._value(node.first)), store(self._value(last), self._value(node.last))]
         counter = node.counter.variable if isinstance(node.counter, typed.Load) else None
-        is_own = counter and counter.storage in (Storage.LOCAL, Storage.PARAMETER) and counter.type.name in types.RANGES
-        if counter and is_own and counter not in changed_in(node.body):
-            return [*start, self._counted(node, counter, self._value(first), self._value(last))]
+        is_own = counter and counter.is_own and counter.type.name in types.RANGES
+        if counter and is_own and counter not in changed_in([node.last, *node.body]):
+            return [*start, self._counted(node, counter, last)]
         return [*start, self._steered(node, last)]
 
-    def _counted(self, node: typed.For, counter: Variable, first: ast.expr, last: ast.expr) -> ast.stmt:
+    def _counted(self, node: typed.For, counter: Variable, last: typed.Expression) -> ast.stmt:
         """A loop whose body leaves the counter alone."""
-        ranges = self._expressions.ranges
+        ranges, place = self._expressions.ranges, self._value(node.counter)
         low, high = (node.last, node.first) if node.descending else (node.first, node.last)
         ranges.counters[counter] = Bounds(ranges.of(low).least, ranges.of(high).most)
         body = self._round(node.body, list)
         del ranges.counters[counter]
-        numbers = self._emit.fill("range(a, b - 1, -1)" if node.descending else "range(a, b + 1)", a=first, b=last)
-        return ast.For(stored(self._value(node.counter)), numbers, body, [])
+        numbers = "range(a, b - 1, -1)" if node.descending else "range(a, b + 1)"
+        return ast.For(stored(place), self._emit.fill(numbers, a=place, b=self._value(last)), body, [])
 
     def _steered(self, node: typed.For, last: typed.Expression) -> ast.stmt:
-        """The counter ends on its last value, never beyond it."""
-        beyond, within = ("<", ">=") if node.descending else (">", "<=")
-        following = node.advance.value if node.counter.type.name == "Decimal" else None
-        done = typed.Comparison(types.BOOLEAN, beyond if following else f"{beyond}=", following or node.counter, last)
-        loop = _forever(self._round(node.body, lambda: [*self._break_if(done, node.line), *self.block([node.advance])]))
-        return ast.If(self._value(typed.Comparison(types.BOOLEAN, within, node.counter, last)), [loop], [])
+        """The counter does not move on from its last value."""
+        signs = (">=", "<=") if node.descending else ("<=", ">=")
+        within, done = (typed.Comparison(types.BOOLEAN, sign, node.counter, last) for sign in signs)
+        body = self._round(node.body, lambda: [*self._break_if(done, node.line), *self.block([node.advance])])
+        return ast.While(self._value(within), body, [])
 
     def _foreach(self, node: typed.ForEach) -> Code:
         emit, type = self._emit, node.collection.type
@@ -169,10 +166,6 @@ class Statements:
 
 def _filled(code: Code) -> Code:
     return code or [ast.Pass()]
-
-
-def _forever(body: Code) -> ast.stmt:
-    return ast.While(ast.Constant(True), body, [])
 
 
 def _is_whole(value: typed.Expression) -> TypeGuard[typed.Arithmetic]:

@@ -1,6 +1,7 @@
 """How a routine uses its variables, which decides how they are held."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from interpreter.checker import typed
 from interpreter.checker.calls import FIELD
@@ -22,9 +23,9 @@ def variable_of(place: typed.Expression) -> Variable | None:
     return place.variable if isinstance(place, typed.Load) else None
 
 
-def changed_in(statements: typed.Block) -> set[Variable | None]:
-    """The variables that these statements assign to or pass by `var`."""
-    nodes = (node for statement in statements for node in statement.walk())
+def changed_in(code: Iterable[typed.Node]) -> set[Variable | None]:
+    """The variables that this code assigns to or passes by `var`."""
+    nodes = (node for part in code for node in part.walk())
     return {variable_of(node.place) for node in nodes if isinstance(node, typed.Assign | typed.Reference)}
 
 
@@ -45,8 +46,7 @@ class Usage:
 
     def ends_with_an_error(self, variable: Variable) -> bool:
         """Whether nothing can read the variable once this routine has raised."""
-        is_own = variable.storage in (Storage.LOCAL, Storage.PARAMETER) and variable not in self.boxed
-        return is_own and not self._survives_errors
+        return variable.is_own and variable not in self.boxed and not self._survives_errors
 
     def only_fields(self, record: Variable) -> frozenset[int] | None:
         """All that a local Record has to load, unless other code can see it."""
@@ -58,7 +58,7 @@ class Usage:
                 self.loads[node.variable] += 1
             case typed.Reference() if not is_passed_itself(node.place.type):
                 variable = variable_of(node.place)
-                if variable and variable.storage in (Storage.LOCAL, Storage.PARAMETER):
+                if variable and variable.is_own:
                     self.boxed.add(variable)
             case typed.FieldOf(record=typed.Load(variable=record)):
                 self._read(record, [node.field.id])

@@ -14,7 +14,7 @@ from sqlengine.errors import DataError
 
 CLEARED_IN_PLACE = frozenset({"Record", "Report", "Array"})
 
-data_type("List")(List)
+data_type("List")(list)
 system_option("ObjectType", **OBJECT_TYPES)
 
 

@@ -10,10 +10,12 @@ from interpreter.checker.environment import Environment
 from interpreter.checker.symbols import Routine, Storage, Unit, Variable
 from interpreter.codegen.defaults import Maker, maker
 from interpreter.runtime.catching import Function
+from interpreter.runtime.errors import NotRunnableError
 from interpreter.runtime.records.record import Record
 from interpreter.runtime.references import AttributeRef
 from interpreter.runtime.session import Session
 from interpreter.runtime.values import Place, Variant
+from sqlengine.schema.model import ObjectInfo
 
 
 @dataclass
@@ -61,16 +63,9 @@ class Instance:
             self.blueprint.function(routine)(self.start())
 
     def run_with(self, record: Record | None) -> None:
-        routine = self.unit.triggers.get(("onrun", ""))
-        if routine is None or not routine.takes_record:
-            return self.run("OnRun")
-        function = self.blueprint.function(routine)
-        expected = routine.signature.parameters[0]
-        own = None if expected.problem else self.blueprint.session.objects.new(expected.type)
-        if record and own:
-            own.check_same_table(record)
-        function(self.start(), record or own)
-        return None
+        if routine := self.unit.triggers.get(("onrun", "")):
+            function = self.blueprint.function(routine)
+            function(self.start(), *([self._as_rec(routine, record)] if routine.takes_record else []))
 
     def variable(self, name: str) -> Place | None:
         variable = self.unit.variables.get(name.lower())
@@ -83,5 +78,26 @@ class Instance:
         value: Variant = self.blueprint.function(self.unit.columns[name.lower()])(self.start())
         return value
 
+    def _as_rec(self, on_run: Routine, given: Record | None) -> Record:
+        own: Record = self.blueprint.session.objects.new(on_run.signature.parameters[0].type)
+        own.check_same_table(given or own)
+        return given or own
+
     def _place(self, variable: Variable) -> Place:
         return Place(variable.type, AttributeRef(self.start(), variable.slot))
+
+
+class Codeless(Instance):
+    """A codeunit that was installed from symbols. Only using it fails, not having a variable of it."""
+
+    def __init__(self, info: ObjectInfo) -> None:
+        self._info = info
+        self.started = True
+
+    @property
+    def unit(self) -> Unit:
+        raise without_code(self._info)
+
+
+def without_code(info: ObjectInfo) -> NotRunnableError:
+    return NotRunnableError(f"The {info.kind} {info.name} was installed without its code, so it cannot run.")

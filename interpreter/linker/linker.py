@@ -10,7 +10,7 @@ from interpreter.checker.symbols import Routine, Unit
 from interpreter.codegen.defaults import maker
 from interpreter.codegen.routines import Compiled, generate
 from interpreter.linker.events import Events
-from interpreter.linker.instances import Blueprint, Instance
+from interpreter.linker.instances import Blueprint, Codeless, Instance, without_code
 from interpreter.runtime import catching
 from interpreter.runtime.catching import Function
 from interpreter.runtime.errors import NotRunnableError
@@ -47,13 +47,16 @@ class Linker:
         return self.events.of_table(table, name, field)
 
     def tree(self, info: ObjectInfo) -> Object:
-        return self._unit(info).node
+        if unit := self.environment.unit_of(info):
+            return unit.node
+        raise without_code(info)
 
     def new(self, type: Type) -> Value:
         return maker(self.environment, type)(self._session)
 
     def instantiate(self, info: ObjectInfo, owner: object = None) -> Instance:
-        instance = self.instance_of(self._unit(info), owner)
+        unit = self.environment.unit_of(info)
+        instance = self.instance_of(unit, owner) if unit else Codeless(info)
         return instance.start() if owner else instance
 
     def instance_of(self, unit: Unit, owner: object = None) -> Instance:
@@ -92,11 +95,6 @@ class Linker:
         if instance is None:
             raise DataError(f"Interface not initialized: assign a codeunit to it before calling {declared.name}.")
         return self._implementation(instance.start().unit, declared)
-
-    def _unit(self, info: ObjectInfo) -> Unit:
-        if unit := self.environment.unit_of(info):
-            return unit
-        raise NotRunnableError(f"The {info.kind} {info.name} was installed without its code, so it cannot run.")
 
     def _new_blueprint(self, unit: Unit) -> Blueprint:
         units = self.environment.units("table", unit.this.subtype) if unit.this.name == "Record" else [unit]

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from interpreter import types
 from interpreter.library.registry import data_types
-from interpreter.runtime.session import Session
+from interpreter.runtime.session import ARITHMETIC, Session
 from interpreter.runtime.utf16 import units
 from interpreter.runtime.values import Variant
 from interpreter.types import Type
@@ -19,7 +19,6 @@ from sqlengine.values.types import FieldType, Kind, Value, to_code, to_text
 _GUID = FieldType(Kind.GUID)
 _GUIDS = {"Guid", "Media", "MediaSet"}
 _TEXTUAL = types.TEXTS | {"TableFilter"}
-_NUMBERS = types.NUMBERS | {"Enum"}
 
 
 def convert_simple(value: Value, source: Type, target: Type) -> Value:
@@ -31,7 +30,7 @@ def convert_simple(value: Value, source: Type, target: Type) -> Value:
     if target.name in _GUIDS:
         return value if source.name in _GUIDS else _guid(value)
     if target.name == "Decimal":
-        return Decimal(value)
+        return ARITHMETIC.plus(value)
     return narrowed(ord(units(value)[0]) if source.name in types.TEXTS else value, source, target)
 
 
@@ -69,7 +68,7 @@ def convert(session: Session, held: Variant, target: Type) -> Value:
 def _converts_simply(source: str, target: str) -> bool:
     if target in _TEXTUAL:
         return source in _TEXTUAL | _GUIDS | {"Char"}
-    return source in _TEXTUAL | _GUIDS if target in _GUIDS else {source, target} <= _NUMBERS
+    return source in _TEXTUAL | _GUIDS if target in _GUIDS else {source, target} <= types.NUMBERS
 
 
 def _is_same(source: Type, target: Type) -> bool:

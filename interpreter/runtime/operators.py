@@ -6,7 +6,8 @@ from typing import NoReturn
 
 from interpreter.runtime.session import BAD_INDEX, OVERFLOW, ZERO_DIVISOR
 from interpreter.runtime.utf16 import joined, units
-from interpreter.types import Type
+from interpreter.runtime.values import Variant
+from interpreter.types import NUMBERS, TEXTS, Type
 from sqlengine.errors import DataError
 from sqlengine.values import dates
 from sqlengine.values.collation import text_key
@@ -91,8 +92,28 @@ def compare_codes(left: str, right: str) -> int:
     """Below, at or above zero. Two Codes of digits order by size."""
     if left.isdigit() and right.isdigit() and len(left) != len(right):
         return len(left) - len(right)
-    first, second = text_key(left), text_key(right)
-    return (first > second) - (first < second)
+    return _compare(text_key(left), text_key(right))
+
+
+def differ(left: Variant, right: Variant) -> bool:
+    return _family(left) != _family(right) or left.value != right.value
+
+
+def compare_variants(left: Variant, right: Variant) -> int:
+    if _family(left) != _family(right) or left.type.field_type is None:
+        raise DataError(f"A value of type {left.type} cannot be compared with one of type {right.type}.")
+    if left.type.name == right.type.name == "Code":
+        return compare_codes(left.value, right.value)
+    return _compare(*(text_key(each.value) if each.type.name in TEXTS else each.value for each in (left, right)))
+
+
+def _family(held: Variant) -> str:
+    name = held.type.name
+    return "Text" if name in TEXTS else "Decimal" if name in NUMBERS else name
+
+
+def _compare(left: Value, right: Value) -> int:
+    return int(left > right) - int(left < right)
 
 
 def char_at(text: str, index: int) -> int:

@@ -32,7 +32,7 @@ CATCHABLE = (DataError, *_PYTHON_ERRORS)
 _PYTHON_FRAMES = 5000
 
 # 18 digits; with this Emin, smaller numbers are rounded to 18 places.
-_ARITHMETIC = decimal.Context(prec=18, rounding=decimal.ROUND_HALF_UP, Emin=-1, Emax=28)
+ARITHMETIC = decimal.Context(prec=18, rounding=decimal.ROUND_HALF_UP, Emin=-1, Emax=28)
 
 
 class Session:
@@ -75,7 +75,7 @@ class Session:
         """Goes around every entry into AL: decimal operators round as AL's do, and a failure in AL is a RunError."""
         allow_deep_recursion()
         try:
-            with decimal.localcontext(_ARITHMETIC):
+            with decimal.localcontext(ARITHMETIC):
                 yield
         except RunError:
             raise

@@ -1,28 +1,25 @@
 """The values that the language itself knows: lists, variants and references to variables."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from interpreter.types import NOTHING, Type
 from sqlengine.errors import DataError
 from sqlengine.values.types import Value
 
-
-class List(list[Value]):
-    version = 0
-
+List: TypeAlias = list[Value]  # not a subclass, which CPython would index far more slowly
 
 # By the id of each List that a `foreach` is going through, whether it has changed for each such loop.
 WALKED: dict[int, list[list[bool]]] = {}
 
 
-def note_change(items: list[Value]) -> None:
+def note_change(items: List) -> None:
     """Goes with every change to a List but an append. It has nothing to do while WALKED is empty."""
     for changed in WALKED.get(id(items), ()):
         changed[0] = True
 
 
-def walk(items: list[Value]) -> Iterator[Value]:
+def walk(items: List) -> Iterator[Value]:
     """The elements of a List, which must not change meanwhile."""
     length, changed = len(items), [False]
     loops = WALKED.setdefault(id(items), [])

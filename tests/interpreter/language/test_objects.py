@@ -1,0 +1,97 @@
+import pytest
+
+from interpreter.checking import check_files
+
+OTHERS = """
+interface Priced { procedure Price(Quantity: Decimal): Decimal; }
+codeunit 50190 Shop {
+    local procedure Secret() begin end;
+    [IntegrationEvent(false, false)] procedure OnSale(Amount: Decimal) begin end;
+}"""
+
+
+def subscriber(event, parameters="", publisher="ObjectType::Codeunit, Codeunit::Shop", field=""):
+    attribute = f"[EventSubscriber({publisher}, '{event}', '{field}', false, false)]"
+    return f"codeunit 50100 C {{ {attribute} procedure P({parameters}) begin end; }}"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("codeunit 50100 C implements Priced { }", "does not implement Price(Quantity: Decimal): Decimal"),
+        ("codeunit 50100 C implements Prized { }", "There is no interface Prized; did you mean Priced?"),
+        ("codeunit 50100 C { procedure P(S: Codeunit Shop) begin S.Secret(); end; }", "Secret is local to"),
+        ("codeunit 50100 C { procedure P(S: Codeunit Shop) I: Interface Priced begin I := S; end; }", "Cannot convert"),
+        ("codeunit 50100 C { TableNo = Itme; trigger OnRun() begin end; }", "did you mean Item?"),
+        ("codeunit 50100 C { [TryFunction] procedure P(): Text begin end; }", "cannot declare a result"),
+        (subscriber("OnSail"), "Shop has no event OnSail; did you mean OnSale?"),
+        (subscriber("OnSale", "Amont: Decimal"), "The event has no parameter Amont; did you mean Amount?"),
+        (subscriber("OnSale", "Amount: Text"), "The event's parameter Amount is Decimal, not Text."),
+        (subscriber("OnAfterValidateEvent", "", "ObjectType::Table, Database::Item", "Nope"), "Item has no field Nope"),
+        (subscriber("OnOpenPageEvent", "", "ObjectType::Page, 21"), "An event of a page is not supported"),
+        ("report 50100 R { dataset { dataitem(I; Item) { column(A; Descripton) { } } } }", "did you mean Description?"),
+        ("query 50100 Q { elements { dataitem(I; Item) { column(A; Nope) { } } } }", "Item has no field Nope"),
+        ("tableextension 50100 E extends Item { procedure P() begin Nope := 1; end; }", "Nope is not declared"),
+        ("page 50100 P { trigger OnOpenPage() begin if then end; }", "Expected"),
+    ],
+)
+def test_a_mistake_in_an_object_is_found(catalog, source, message):
+    [problem] = check_files({"Mine.al": source, "Others.al": OTHERS}, catalog)
+    assert problem.file == "Mine.al"
+    assert message in problem.message
+
+
+def test_objects_see_each_other_and_shadow_those_installed(catalog):
+    files = {
+        "Table.al": "table 18 Customer { fields { field(1; Mine; Integer) { } } }",
+        "Code.al": "codeunit 50100 C { procedure P(C: Record Customer) begin C.Mine := 1; end; }",
+    }
+    assert check_files(files, catalog) == []
+    assert catalog.table("Customer").find_field("Mine") is None
+
+
+TESTS = """
+codeunit 50100 Tests {
+    Subtype = Test;
+    var Ready: Boolean; Unused: DotNet String; Item: Record Item;
+    trigger OnRun() begin Ready := true; end;
+
+    [Test] procedure RunsAfterOnRun() begin if not Ready then Error('Not ready.'); end;
+    [Test] procedure Commits() begin Item."No." := 'A'; Item.Insert(); end;
+    [Test] procedure Fails() begin Item."No." := 'B'; Item.Insert(); Error('No.'); end;
+    [Test] [TransactionModel(TransactionModel::AutoRollback)] procedure RollsBack() begin Item.DeleteAll(); end;
+    [Test] procedure SeesWhatWasCommitted() begin if Item.Count() <> 1 then Error('%1', Item.Count()); end;
+    [Test] procedure ReachesBrokenCode() begin asserterror Broken(); end;
+    [Test] procedure AvoidsBrokenCode() begin if not Ready then Broken(); end;
+    [Test] procedure HasASyntaxError() begin if then; end;
+    [Test] [HandlerFunctions('Agree, Pick,Read')] procedure Asks()
+    begin
+        if Confirm('Sure?') then Message('%1', StrMenu('A,B'));
+    end;
+    [Test] procedure AsksNobody() begin Message('Hello'); end;
+    [Test] [HandlerFunctions('Agree')] procedure NeverAsks() begin end;
+
+    procedure Broken() begin Unused := 1; end;
+    [ConfirmHandler] procedure Agree(Question: Text[1024]; var Reply: Boolean) begin Reply := Question = 'Sure?'; end;
+    [StrMenuHandler] procedure Pick(Options: Text; var Choice: Integer; Instruction: Text) begin Choice := 2; end;
+    [MessageHandler] procedure Read(Text: Text[1024]) begin if Text <> '2' then Error(Text); end;
+}
+codeunit 50101 "More Tests" {
+    Subtype = Test;
+    [Test] procedure StartsAfresh() var Item: Record Item; begin if not Item.IsEmpty() then Error('Leaked.'); end;
+}"""
+
+
+def test_tests_are_isolated_and_fail_alone(outcomes, tmp_path):
+    (tmp_path / "Tests.al").write_text(TESTS)
+    found = outcomes(tmp_path)
+    failures = {name: failure.splitlines()[0] for name, failure in found.items() if failure}
+    assert len(found) == 12
+    assert failures.pop("HasASyntaxError").startswith('Codeunit "Tests".HasASyntaxError cannot run: Tests.al:14:')
+    assert failures == {
+        "Fails": "No.",
+        "ReachesBrokenCode": 'Codeunit "Tests".Broken cannot run: Tests.al:4:33: error: '
+        "The type DotNet is not supported in ToolBox.",
+        "AsksNobody": "Unhandled UI: Message Hello",
+        "NeverAsks": "The following UI handlers were not executed: Agree",
+    }
