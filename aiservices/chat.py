@@ -88,8 +88,9 @@ class Chat:
     async def stop(self) -> None:
         """Ends the turn at once, cancelling the request, the countdown or the tool that runs."""
         if self._running:
-            _, task, ended = self._running
-            if not task.cancelling():  # a second cancellation would cut short the tool's own clean-up
+            turn, task, ended = self._running
+            if not turn.stopping:  # a second cancellation would cut short the tool's own clean-up
+                turn.stopping = True
                 task.cancel()
             await asyncio.shield(ended)
 

@@ -32,6 +32,7 @@ class Turn:
         emit: Listener,
     ) -> None:
         self.inbox: list[UserMessage] = []  # typed, and not yet in the history
+        self.stopping = False
         self._agent = agent
         self._conversation = conversation
         self._context = context
@@ -61,14 +62,13 @@ class Turn:
             self._add(self.inbox.pop(0))
 
     async def _run_tool(self, call: ToolCall) -> None:
+        self._heed_stop()
         self._emit(ToolStarted(call))
         try:
             self._add(await run_call(self._tools, call))
         except asyncio.CancelledError:
             self._add(ToolResult.interrupted(call))
             raise
-        if (task := asyncio.current_task()) and task.cancelling():  # the tool turned Stop into a result
-            raise asyncio.CancelledError
 
     async def _ask(self) -> Reply:
         """Waits out a busy provider, and sends less to one that cannot take what it was sent."""
@@ -86,6 +86,7 @@ class Turn:
                     raise
 
     async def _request(self) -> Reply:
+        self._heed_stop()
         self.settle()
         client = await self._connect()
         self.settle()
@@ -109,7 +110,13 @@ class Turn:
             raise AiError(f"{client.provider.name} sent an empty reply.", "Retry, or choose another model.")
         return reply
 
+    def _heed_stop(self) -> None:
+        """A tool or a library may swallow the cancellation of the task."""
+        if self.stopping:
+            raise asyncio.CancelledError
+
     def _on_text(self, text: str) -> None:
+        self._heed_stop()
         self._streamed.append(text)
         self._emit(TextDelta(well_formed(text)))
 

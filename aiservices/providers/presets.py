@@ -28,6 +28,7 @@ class Preset:
     wire: Literal["completions", "responses", "messages", "gemini"] = "completions"
     other_hosts: tuple[str, ...] = ()  # the vendor's, as patterns
     self_hosted: bool = False  # needs no key, and may be reached without TLS
+    lists_models: bool = True
     takes_pdf: bool = False
     text_only: str = ""  # a pattern for the models that take no images
     max_output: int | None = None  # sent only where it is required or the default is small
@@ -46,7 +47,7 @@ _ROWS = (
     Preset(
         "azure", "Azure OpenAI", "", "", "AZURE_OPENAI", 272_000, "responses",
         other_hosts=("*.openai.azure.com", "*.cognitiveservices.azure.com", "*.services.ai.azure.com"),
-        takes_pdf=True,
+        lists_models=False, takes_pdf=True,
         hint="The endpoint is https://RESOURCE.openai.azure.com, and the model is the name of your deployment.",
     ),
     Preset(

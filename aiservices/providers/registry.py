@@ -44,11 +44,11 @@ class Providers:
         """None keeps a setting, and an empty text restores the preset's. At most one row is active."""
         preset = self.get(provider_id).preset
         with self._store.writing():
-            row, _ = self._rows.get_or_create(id=provider_id)
+            row = self._rows.get_or_none(id=provider_id) or self._rows.create(id=provider_id)
             if endpoint is not None:
                 row.endpoint = endpoint.strip() and base_url(preset, endpoint)
             if model is not None:
-                row.model = model.strip()
+                row.model = "" if model.strip() == preset.model else model.strip()  # a default follows updates
             if active:
                 self._rows.update(active=False).execute()
             if active is not None:

@@ -14,7 +14,7 @@ import httpx
 import truststore
 
 from aiservices.context import Request
-from aiservices.errors import ProviderError, Trouble
+from aiservices.errors import AiError, ProviderError, Trouble
 from aiservices.messages import Json, Reply, UserMessage
 from aiservices.providers.keys import MASK, Key
 from aiservices.providers.provider import Provider
@@ -74,10 +74,11 @@ class Client:
         return self._outcome(adapter)
 
     async def models(self) -> list[str]:
-        """Empty for Azure, which lists models where a request needs the name of a deployment."""
+        if not self.provider.preset.lists_models:
+            raise AiError(f"{self.provider.name} has no list of the names that it takes.", self.provider.preset.hint)
         names: list[str] = []
         query: Json = {}
-        for _ in range(0 if self.provider.id == "azure" else _MAX_MODEL_PAGES):
+        for _ in range(_MAX_MODEL_PAGES):
             path = f"/models?{httpx.QueryParams(query)}".rstrip("?")
             async with self._open("GET", path, PROBE_SECONDS) as (response, _deadline):
                 text = await self._text(response)

@@ -65,7 +65,7 @@ class ProvidersWindow(QDialog):
         provider_id = item.entry.value
         if provider_id not in self._pages:
             self._pages[provider_id] = page = ProviderPage(self._providers, provider_id)
-            page.saved.connect(self._show_rows)
+            page.toggled.connect(self._show_rows)
             self._stack.addWidget(page)
         self._stack.setCurrentWidget(self._pages[provider_id])
 
@@ -84,7 +84,7 @@ def _entry(provider: Provider) -> Entry:
 
 
 class ProviderPage(QFrame):
-    saved = Signal()
+    toggled = Signal()
 
     def __init__(self, providers: Providers, provider_id: str) -> None:
         super().__init__()
@@ -132,13 +132,14 @@ class ProviderPage(QFrame):
         )
         head = column(Label(provider.name, "heading"), self._place, spacing=4)
         self.setLayout(column(head, fields, self.notice, None, margins=(24, 18, 24, 18), spacing=16))
+        self.list_button.setVisible(preset.lists_models)
 
     def save(self) -> None:
         if not self._finished:
             start(self._save(), self.notice.error)
 
     async def finish(self) -> bool:
-        """Saves, and ends the page's work. False, once, if something on it cannot be saved."""
+        """Saves, and ends the page's work. False, once, if something on it cannot be toggled."""
         self._probe.cancel()
         try:
             await self._save()
@@ -175,7 +176,7 @@ class ProviderPage(QFrame):
 
     def _toggled(self, active: bool) -> None:
         self._providers.update(self.provider.id, active=active)
-        self.saved.emit()
+        self.toggled.emit()
 
     async def _remove_key(self) -> None:
         async with self._saving:

@@ -14,7 +14,7 @@ KEY = "sk-typed-0123456789"
 def shown(stage, window):
     window.show()
     stage.activate(window)
-    stage.window = window
+    stage.window = stage.shell = window
     return window
 
 

@@ -29,7 +29,7 @@ class Stage(Driver):
         services.providers.update("custom", endpoint=provider.url, model="scripted", active=True)
         agent = Agent("test", "Test Agent", "Be brief.", lambda: self.tools, ["Who owes most?"], "It looks things up.")
         self.chat = Chat(agent, services, "Demo", lambda provider: self.consent(provider))
-        self.window = self.panel = ChatPanel()
+        self.window = self.shell = self.panel = ChatPanel()
         self.panel.set_chat(self.chat)
         self.panel.resize(360, 600)
         self.panel.show()
