@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 _TOKEN = re.compile(
     r"""
-      \s++
-    | (?P<comment> --[^\r\n]*+ | /\* )
+    \s*+ (?:
+      (?P<comment> --[^\r\n]*+ | /\* )
     | (?P<string> [Nn]?'(?:[^']++|'')*+' )
     | (?P<name> "(?:[^"\n]++|"")*+" | \[(?:[^\]\[\n]++|\]\])*+\] | `[^`\n]*+` )
     | (?P<unclosed> [Nn]?'.*+ | ["\[`].*+ )
     | (?P<number> (?:[0-9]++\.?[0-9]*+|\.[0-9]++) (?:[eE][-+]?[0-9]++)? \w*+ )
     | (?P<word> \w++ )
     | (?P<symbol> <=> | <> | != | <= | >= | == | \|\| | :: | . )
+    )
     """,
     re.VERBOSE,
 )
@@ -37,11 +38,7 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
-
-    @property
-    def key(self) -> str:
-        """What keywords and punctuation are compared with."""
-        return self.text.upper() if self.kind in ("word", "symbol") else ""
+    key: str  # a word in upper case, or a symbol; otherwise empty
 
     @property
     def is_name(self) -> bool:
@@ -59,11 +56,13 @@ class Token(NamedTuple):
 def scan(text: str, *, comments: bool = False) -> Iterator[Token]:
     position = 0
     while match := _TOKEN.match(text, position):
-        kind, (start, position) = match.lastgroup, match.span()
-        if match[0] == "/*":
+        kind = match.lastgroup or ""
+        (start, position), found = match.span(kind), match[kind]
+        if found == "/*":
             kind, position = _block_comment(text, start)
-        if kind and (comments or kind != "comment"):
-            yield Token(kind, text[start:position], start, position)
+            found = text[start:position]
+        if comments or kind != "comment":
+            yield Token(kind, found, start, position, found.upper() if kind in ("word", "symbol") else "")
 
 
 def _block_comment(text: str, start: int) -> tuple[str, int]:

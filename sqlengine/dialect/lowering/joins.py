@@ -14,11 +14,12 @@ from sqlengine.dialect.lowering.scope import Context, Named, Scope
 from sqlengine.dialect.lowering.sources import LateralSource, QuerySource, SheetSource, Source, TableSource
 from sqlengine.dialect.syntax.nodes import Node, bare, chain, error_at, parts, pointing_at
 from sqlengine.dialect.typed.comparison import comparable, compare
-from sqlengine.dialect.typed.conversion import unify
+from sqlengine.dialect.typed.conversion import as_code, unify
 from sqlengine.dialect.typed.query import MOST_ROWS, Query
 from sqlengine.dialect.typed.terms import Term
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.storage.operands import joined
+from sqlengine.values.types import Kind
 
 LowerQuery: TypeAlias = Callable[[Node, Context], Query]
 Pairs: TypeAlias = list[tuple[Term, Term]]  # values that a join makes equal
@@ -89,6 +90,8 @@ class FromClause:
         left = replace(self.scope, sources=list(self.scope.sources), merged=dict(self.scope.merged))
         self._add(right := self._read(join.this))
         test, pairs = self._condition(join, left, right)
+        if side and len(right.sources) == 1:
+            test = self._indexed_by_code(right.sources[0], pairs, test)
         self._parts.append(f"ON {test}")
         finds_one = len(right.sources) == 1 and _is_pinned(right.sources[0], pairs)
         if join.method == "LOOKUP" and not finds_one:
@@ -98,6 +101,21 @@ class FromClause:
         matched = left.rows if finds_one else right.rows if is_found_once else left.rows * right.rows
         unmatched = left.rows * (side in ("LEFT", "FULL") and not finds_one) + right.rows * (side in ("RIGHT", "FULL"))
         self.scope.rows = min(matched + unmatched, MOST_ROWS)
+
+    def _indexed_by_code(self, source: Source, pairs: Pairs, test: str) -> str:
+        """An outer join would turn a Text into a Code for every pair of rows. As a column, SQLite indexes it once."""
+        links = [(a, b) for pair in pairs for a, b in (pair, pair[::-1]) if source.is_read_by(a) and not b.constant]
+        if len(links) != 1 or isinstance(source, SheetSource | LateralSource):
+            return test
+        column, other = links[0]
+        if column.kind is not Kind.TEXT or other.kind is not Kind.CODE or not source.is_column(column):
+            return test
+        self._parts[-1:] = [
+            f"(SELECT *, {as_code(column).sql} AS code FROM",
+            source,
+            f"LIMIT -1 OFFSET 0) {source.alias}",
+        ]
+        return f"{source.alias}.code = {other.sql} AND {test}"
 
     def _condition(self, join: exp.Join, left: Scope, right: Scope) -> tuple[str, Pairs]:
         if on := join.args.get("on"):

@@ -17,7 +17,9 @@ from sqlengine.storage import layout
 from sqlengine.storage.operands import Operand
 from sqlengine.storage.rollups import Rollup
 from sqlengine.values.decimals import Bounds
-from sqlengine.values.types import Kind, Value, to_code
+from sqlengine.values.types import Kind, to_code
+
+_DECLARED = {Kind.TEXT: "TEXT", Kind.DECIMAL: "ANY"}
 
 
 class Source(ABC):
@@ -48,6 +50,9 @@ class Source(ABC):
     def copies_in(self, sql: str) -> int:
         """See `Query.copies`."""
         return 1
+
+    def is_column(self, term: Term) -> bool:
+        return bool(re.fullmatch(rf"{self.alias}\.\w+", term.sql))
 
     def is_read_by(self, term: Term) -> bool:
         return f"{self.alias}." in term.sql
@@ -193,14 +198,10 @@ class SheetSource(Source):
 
     def _fill(self, translation: Translation) -> None:
         database, table = translation.company.database, self._table
-        columns: list[Sequence[Value]] = [range(len(self._sheet.filled_rows))]
-        columns += [column.values for column in self._columns.values()]
-        database.query(
-            f"CREATE TEMP TABLE {table} (n INTEGER PRIMARY KEY{''.join(f', c{at}' for at in self._columns)})"
-        )
-        database.execute_many(
-            f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})", zip(*columns, strict=True)
-        )
+        declared = [f"c{at} {_DECLARED.get(column.type.kind, 'INTEGER')}" for at, column in self._columns.items()]
+        database.query(f"CREATE TEMP TABLE {table} ({', '.join(['n INTEGER PRIMARY KEY', *declared])}) STRICT")
+        rows = zip(range(len(self._sheet.filled_rows)), *(each.values for each in self._columns.values()), strict=True)
+        database.execute_many(f"INSERT INTO {table} VALUES (?{', ?' * len(declared)})", rows)
         for number, (_, sql, _) in enumerate(self._forms()):
             if sql in translation.equated:
                 database.query(f"CREATE INDEX {table}_{number} ON {table} ({sql.replace(f'{self.alias}.', '')})")

@@ -152,7 +152,8 @@ def as_code(term: Term) -> Term:
     text = as_text(term)
     if text.text is not None:
         return constant(to_code(text.text), CODE)
-    return Term(text.sql if term.is_number else _code(text), CODE)
+    # The cast gives it the affinity of a Code column, without which SQLite would use no index on it.
+    return Term(text.sql if term.is_number else f"CAST({_code(text)} AS TEXT)", CODE)
 
 
 def as_number(term: Term) -> Term:

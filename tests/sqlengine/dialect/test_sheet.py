@@ -6,8 +6,9 @@ import pytest
 from sqlengine.dialect.execution import execute
 from sqlengine.dialect.sheet import Sheet
 from sqlengine.editing import SourceError
+from sqlengine.schema.model import Key
 from sqlengine.storage.company import Company
-from tests.sqlengine.dialect.shop import day
+from tests.sqlengine.dialect.shop import CODE, INTEGER, Shop, day, table
 
 LIMITS = Sheet(["No.", "Limit"], [[" c1 ", Decimal("5.5")], [10000, 7], ["new"], [None, ""]])
 
@@ -55,15 +56,34 @@ def test_a_lookup_refuses_a_sheet_that_repeats_a_code(shop):
     assert "several rows" in shop.problem(query, Sheet(["k"], [["c1"], ["C1"]]))[1]
 
 
-def test_a_join_finds_the_sheets_rows_through_an_index(shop):
-    connection, steps = shop.company.database.connection, []
-    sheet = Sheet(["k"], [[f"k{number}"] for number in range(2000)])
-    connection.set_progress_handler(lambda: bool(steps.append(1)), 1000)
-    try:
-        shop.rows("SELECT COUNT(b.k) FROM Sheet a LEFT JOIN Sheet b ON b.k = CAST(a.k AS CODE)", sheet)
-    finally:
-        connection.set_progress_handler(None)
-    assert len(steps) < 500  # thousands of SQLite's instructions; a nested scan takes 20,000
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "LEFT JOIN Sheet s ON s.k = Code",
+        "LEFT JOIN Sheet s ON s.n = Code",
+        "LEFT JOIN Sheet s ON s.n = Quantity",
+        "JOIN Sheet s ON s.k = Code",
+        "LEFT JOIN (SELECT k, MAX(n) AS n FROM Sheet GROUP BY k) s ON s.k = Code",
+        "WHERE EXISTS (SELECT 1 FROM Sheet WHERE k = Code)",
+    ],
+)
+def test_a_join_does_not_compare_every_pair_of_rows(tmp_path, rest):
+    parts = table(1, "Part", [("Code", CODE), ("Quantity", INTEGER)], Key("PK", ("Code",)))
+    shop = Shop(tmp_path / "Parts.company", [parts], {"Part": [(f"K{n}", n) for n in range(1000)]})
+    sheet, thousands_of_steps = Sheet(["k", "n"], [[f"k{n}", n] for n in range(1000)]), []
+    with shop.company:
+        shop.company.database.connection.set_progress_handler(lambda: bool(thousands_of_steps.append(1)), 1000)
+        assert len(shop.rows(f"SELECT * FROM Part {rest}", sheet)) == 1000
+    assert len(thousands_of_steps) < 300
+
+
+def test_an_outer_join_matches_a_tables_text_to_a_code(shop):
+    query = 'SELECT c.Name, t.k FROM Customer c LEFT JOIN (SELECT LOWER(Payer) AS k FROM Entry) t ON k = "No."'
+    assert [row for row in shop.rows(query) if row[1]] == [("apple Ltd", "c2")]
+    query = (
+        "SELECT r.Code, c.Balance FROM (SELECT CAST('Apple ltd' AS CODE) AS Code) r LEFT JOIN Customer c ON Name = Code"
+    )
+    assert shop.rows(query) == [("APPLE LTD", 50)]
 
 
 def test_texts_are_read_as_the_fields_that_they_are_written_to(own_shop):
