@@ -136,7 +136,7 @@ class ProviderPage(QFrame):
 
     def save(self) -> None:
         if not self._finished:
-            start(self._save(), self.notice.error)
+            start(self._save(), self._not_saved)
 
     async def finish(self) -> bool:
         """Saves, and ends the page's work. False, once, if something on it cannot be toggled."""
@@ -146,10 +146,13 @@ class ProviderPage(QFrame):
         except AiError as error:
             if not self._warned:
                 self._warned = True
-                self.notice.error(f"{error} Closing again discards it.")
+                self._not_saved(str(error))
                 return False
         self._finished = True
         return True
+
+    def _not_saved(self, reason: str) -> None:
+        self.notice.error(f"{reason} Closing again discards it." if self._warned else reason)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._finished = False
