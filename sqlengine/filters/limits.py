@@ -1,10 +1,13 @@
 """The lowest and highest value that a predicate lets through. `kind` orders the values; most limits are of dates."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from sqlengine.filters.matching import order_key
 from sqlengine.filters.predicates import AllOf, AnyOf, Between, Compare, Predicate
 from sqlengine.values.types import Kind, Value
+
+_FAN_OUT = 16
 
 
 def lower_limit(predicate: Predicate, kind: Kind = Kind.DATE) -> Value | None:
@@ -15,6 +18,28 @@ def lower_limit(predicate: Predicate, kind: Kind = Kind.DATE) -> Value | None:
 def upper_limit(predicate: Predicate, kind: Kind = Kind.DATE) -> Value | None:
     """None when the predicate is open at that end."""
     return _limit(predicate, kind, upper=True)
+
+
+def bracketed(parts: Sequence[Predicate], kind: Kind) -> list[Predicate]:
+    """The same alternatives with their ranges nested in wider ones, so that a value is tested against only a few."""
+    key, ranges, others = partial(order_key, kind=kind), [], []
+    for part in parts:
+        if isinstance(part, Between) and None not in (part.low, part.high) and not part.ignore_case:
+            ranges.append(part)
+        else:
+            others.append(part)
+
+    def nested(some: list[Between]) -> list[Predicate]:
+        if len(some) <= _FAN_OUT:
+            return list(some)
+        size = -(-len(some) // _FAN_OUT)
+        groups = (some[start : start + size] for start in range(0, len(some), size))
+        return [
+            AllOf((Between(group[0].low, max((each.high for each in group), key=key)), AnyOf(tuple(nested(group)))))
+            for group in groups
+        ]
+
+    return others + nested(sorted(ranges, key=lambda each: key(each.low)))
 
 
 def whole_ranges(predicate: Predicate, within: range) -> list[range]:

@@ -73,7 +73,8 @@ def _ordinal(text: str, type: FieldType, region: Region) -> int:
             return int(parse_value(text[1:-1], type, region))
         if re.fullmatch("(-[0-9]{1,9})?", text):
             return int(text or 0)
-        raise
+    options = ", ".join(member.caption for member in type.members)
+    raise DataError(f"'{text[:250]}' is not an option. The existing options are: {options}")
 
 
 class _Binder:

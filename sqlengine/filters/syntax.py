@@ -8,6 +8,7 @@ from typing import TypeAlias
 from sqlengine.errors import DataError
 
 MAX_LENGTH = 200_000
+MAX_TERMS = 10_000  # SQLite takes 32,766 values in a statement
 MAX_DEPTH = 40
 
 # A quote opens a value only at its start, so that O'Brien needs none.
@@ -56,7 +57,7 @@ def read_expression(text: str) -> Expression:
 class _Reader:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._position = 0
+        self._position = self._terms = 0
 
     def whole(self) -> Expression:
         expression = self._group("|", 0)
@@ -91,6 +92,9 @@ class _Reader:
         return expression
 
     def _term(self) -> Term | Range:
+        self._terms += 1
+        if self._terms > MAX_TERMS:
+            raise DataError(f"A filter can have at most {MAX_TERMS:,} values and ranges.")
         match = _TERM.match(self._text, self._position)
         if not match:
             raise DataError("A closing quote is missing.")

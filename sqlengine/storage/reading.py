@@ -5,7 +5,7 @@ from functools import cached_property
 
 import apsw
 
-from sqlengine.filters.predicates import Between, Compare
+from sqlengine.filters.predicates import AnyOf, Between, Compare
 from sqlengine.schema.model import Field, FieldClass
 from sqlengine.storage import layout
 from sqlengine.storage.database import FAILURES, Row
@@ -17,6 +17,7 @@ from sqlengine.storage.view import ALL_ROWS, Seek, View
 from sqlengine.values.types import Kind, Value
 
 Columns = tuple[int | None, ...] | None  # field ids, FlowFields too; None gives a NULL; no tuple gives `Table.stored`
+_FEW_KEYS = 1000
 
 
 class TableReader:
@@ -176,6 +177,9 @@ class ViewStatement:
         if view.any_of:
             terms.append(joined("OR", [matches(self._operand(table.field(id)), p, bind) for id, p in view.any_of]))
         if (keys := view.keys) is not None:
+            if len(keys) <= _FEW_KEYS:  # then the primary key's index finds them, in place of a scan
+                firsts = AnyOf(tuple(Compare("=", key[0]) for key in keys))
+                terms.append(matches(self._operand(table.primary_key[0]), firsts, bind))
             is_wanted = bind(apsw.pyobject(lambda *key: key in keys))
             terms.append(f"call({is_wanted}, {layout.column_list(table.primary_key)})")
         return joined("AND", terms)

@@ -1,6 +1,6 @@
 """Which rows of a table to read, and in what order."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ class View:
     any_of: Filters = ()  # one must hold, if there are any
     order: tuple[tuple[int, bool], ...] = ()  # field id and whether it descends; the primary key breaks ties
     reverse: bool = False  # turns the whole order, ties included
-    keys: Container[Row] | None = None  # only the rows with these primary keys
+    keys: Collection[Row] | None = None  # only the rows with these primary keys
 
     def sorting(self, table: Table) -> list[tuple[Field, bool]]:
         """The fields that sort it, each with whether it descends."""

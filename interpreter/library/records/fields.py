@@ -194,12 +194,12 @@ def security_filtering(owner: Record, filtering: int | None = None) -> int:
 
 @builtin("Dump(Record: Record)")
 def dump(record: Record) -> None:
-    """Shows the records within the filters as a grid, and leaves the variable as it is. Only ToolBox has it."""
+    """Shows the records within the filters as a grid, and leaves the variable as it is."""
     stored = [field for field in record.table.fields if field.is_stored and field.type.kind is not Kind.BLOB]
     flow_fields = [field for field in (*record.key, *record.auto_calculated) if field.formula]
     fields = list({field.id: field for field in (*stored, *flow_fields)}.values())
     rows = ([each.value(field) for field in fields] for each in record.clone().each())
-    record.session.host.show_rows(record.table.label, [(field.label, field.type) for field in fields], rows)
+    record.session.host.show_rows(record.table.name, [(field.name, field.type) for field in fields], rows)
 
 
 @shown_as("Record")

@@ -60,9 +60,9 @@ def top_number_of_rows(query: Query, count: int | None = None) -> int:
 
 @builtin("Dump(Query: Query)")
 def dump(query: Query) -> None:
-    """Runs the query and shows its rows as a grid. Only ToolBox has it."""
+    """Runs the query and shows its rows as a grid."""
     rows = (list(map(from_row, row, query.shown)) for row in query.dataset())
-    query.session.host.show_rows(query.table.name, [(field.label, field.type) for field in query.shown], rows)
+    query.session.host.show_rows(query.table.name, [(field.name, field.type) for field in query.shown], rows)
 
 
 def _texts(query: Query) -> list[list[str]]:

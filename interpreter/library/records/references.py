@@ -299,7 +299,7 @@ def get_record(session: Session, record_id: str) -> RecordRef:
 
 @builtin("Dump(RecordRef: RecordRef)")
 def dump(reference: RecordRef) -> None:
-    """Shows the records within the filters as a grid. Only ToolBox has it."""
+    """A RecordRef is shown as its record is."""
     fields.dump(reference.record)
 
 

@@ -15,6 +15,7 @@ from sqlengine.storage.company import Company
 from sqlengine.storage.database import Row
 from sqlengine.storage.physical import PhysicalTable
 from sqlengine.storage.rows import TableRows
+from sqlengine.values import dates
 from sqlengine.values.types import Kind, Value
 
 Rows = TableRows | ComputedRows
@@ -26,7 +27,7 @@ class TableContext:
         self.table = table
         self.initial_row = [layout.initial(field) for field in table.all_fields]
         self.key_slots = [table.slots[field.id] for field in table.primary_key]
-        self.key_of = _tuple_getter(self.key_slots)
+        self.key_of = _key_getter(table, self.key_slots)
         self.blob_slots = [slot for slot, field in enumerate(table.stored) if field.type.kind is Kind.BLOB]
         self.projections = Projections(table)
         self.shared_filters: dict[int, Predicate] = {}  # filter group 1; replaced, never changed
@@ -78,6 +79,9 @@ def context_of(session: Session, table: Table) -> TableContext:
     return contexts.get(id(table)) or contexts.setdefault(id(table), TableContext(session, table))
 
 
-def _tuple_getter(slots: Sequence[int]) -> Callable[[Sequence[Value]], Row]:
+def _key_getter(table: Table, slots: Sequence[int]) -> Callable[[Sequence[Value]], Row]:
+    """Gives a row's key as it is stored."""
+    if moments := {table.slots[field.id] for field in table.primary_key if field.type.kind is Kind.DATE_TIME}:
+        return lambda row: tuple(dates.as_stored(row[slot]) if slot in moments else row[slot] for slot in slots)
     first = slots[0]
     return itemgetter(*slots) if len(slots) > 1 else lambda row: (row[first],)

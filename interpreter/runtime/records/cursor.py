@@ -5,7 +5,9 @@ from operator import itemgetter
 
 from interpreter.runtime.records.context import Rows
 from interpreter.runtime.records.projection import Projection
-from sqlengine.filters.matching import order_key
+from sqlengine.filters.matching import matches, order_key
+from sqlengine.filters.predicates import Predicate
+from sqlengine.schema.model import Field, FieldClass
 from sqlengine.storage.database import Row
 from sqlengine.storage.flowfields import linked_fields
 from sqlengine.storage.physical import PhysicalTable
@@ -55,6 +57,16 @@ class Cursor:
         if not self.pending and not self._has_all:
             self._fetch(row)
         return self._take()
+
+    def has_filters_of(self, view: View) -> bool:
+        """FlowFilters, which loops often set for each row, matter only where a FlowField filters or sorts."""
+        if self.sources or view.any_of != self.view.any_of:
+            return (view.filters, view.any_of) == (self.view.filters, self.view.any_of)
+        return self._on_rows(view) == self._on_rows(self.view)
+
+    def _on_rows(self, view: View) -> list[tuple[Field, Predicate]]:
+        filters = ((self._rows.table.field(id), predicate) for id, predicate in view.filters)
+        return [each for each in filters if each[0].field_class is not FieldClass.FLOW_FILTER]
 
     def is_at(self, row: Sequence[Value]) -> bool:
         return bool(self.position_of(row) == self.position)
@@ -111,9 +123,14 @@ class Cursor:
             deciding = [part for field, _ in self._order for part in linked_fields(table, field) or [field]]
             slots = [table.slots[field.id] for field in deciding if field.is_stored]
             return any(written[slot] != row[slot] for slot in slots)
-        if self.position_of(written) == self.position:
+        if self.position_of(written) == self.position or self._is_filtered_out(written):
             return False
         return self._follows(written, row) and not self._follows(written, self.projection.row_of(self.pending[0]))
+
+    def _is_filtered_out(self, row: Sequence[Value]) -> bool:
+        slots = self._rows.table.slots
+        tests = [(field, predicate) for field, predicate in self._on_rows(self.view) if field.is_stored]
+        return not all(matches(predicate, row[slots[field.id]], field.type.kind) for field, predicate in tests)
 
     def _follows(self, one: Sequence[Value], other: Sequence[Value]) -> bool:
         for (field, descending), slot in zip(self._order, self._slots, strict=True):

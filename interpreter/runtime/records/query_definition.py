@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from interpreter.apps.lookup import CatalogObjects
-from interpreter.runtime.records.sections import flag_property, number_property, property_text, table_reference
+from interpreter.runtime.records.sections import flag_property, named, number_property, property_text, table_reference
 from interpreter.syntax import fragments
 from interpreter.syntax.objects import Section
 from sqlengine.errors import DataError, did_you_mean
@@ -66,7 +66,7 @@ class QueryDefinition:
         join = _one_of(property_text(section, "sqljointype") or "LeftOuterJoin", tuple(JOINS), "SqlJoinType")
         written = property_text(section, "dataitemlink")
         links = [
-            (table.field(own), parent := self._item(name), parent.table.field(theirs))
+            (table.field(own), parent := named(self.items, name, "outer data item"), parent.table.field(theirs))
             for own, name, theirs in (fragments.query_links(written) if written else ())
         ]
         filters = self._filters(table, property_text(section, "dataitemtablefilter"))
@@ -77,12 +77,6 @@ class QueryDefinition:
                 self._add_item(child)
             elif child.kind in ("column", "filter"):
                 self._add_column(item, child)
-
-    def _item(self, name: str) -> DataItem:
-        for item in self.items:
-            if item.name.lower() == name.lower():
-                return item
-        raise DataError(f"No data item above is named {name}{did_you_mean(name, (each.name for each in self.items))}")
 
     def _add_column(self, item: DataItem, section: Section) -> None:
         name, method = section.name.text, property_text(section, "method")

@@ -19,6 +19,7 @@ from sqlengine.storage.company import Company
 from sqlengine.storage.database import Row
 from sqlengine.storage.rows import TableRows
 from sqlengine.storage.view import View
+from sqlengine.values.region import Region
 from sqlengine.values.types import Kind, Value
 
 # The methods that look at no field value but those of the fields that they are given, and of the keys.
@@ -176,9 +177,11 @@ class Record(Selection):
         """The first row (-), the last (+), this one (=), or the nearest after (>) or before it (<)."""
         if sign == "=":
             return self._find_same()
+        self.cursor = None
         cursor = self._open(backwards=sign in "+<")
         row = cursor.start(batch) if sign in "-+" else cursor.following(self.row)
-        self.cursor = cursor if sign in "->" else None
+        if sign in "->":
+            self.cursor = cursor
         return row is not None and self._arrive(row, cursor.projection.partial)
 
     def _find_same(self) -> bool:
@@ -231,7 +234,11 @@ class Record(Selection):
         return Cursor(self.rows, view, projection, sources, is_plain)
 
     def _arrive(self, row: list[Value], is_partial: bool) -> bool:
-        self.row = PartialRow(row, partial(_whole_row, self.rows, self.context.key_of(row))) if is_partial else row
+        self.row = (
+            PartialRow(row, partial(_whole_row, self.rows, self.context.key_of(row), self.session.region))
+            if is_partial
+            else row
+        )
         for field in self.auto_calculated:
             self.calculate(field)
         return True
@@ -258,9 +265,9 @@ class Record(Selection):
             self.changed()
 
 
-def _whole_row(rows: Rows, key: Row) -> Row:
+def _whole_row(rows: Rows, key: Row, region: Region) -> Row:
     if (row := rows.get(key)) is None:
-        raise DataError(f"JIT loading of field(s) failed for table: '{rows.table.label}'. The record does not exist.")
+        raise DataError(f"JIT loading of field(s) failed. {messages.missing(rows.table, key, region)}")
     return row
 
 

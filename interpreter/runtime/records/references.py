@@ -1,5 +1,7 @@
 """RecordRef, FieldRef and KeyRef: a record whose table is known only while the program runs."""
 
+from typing import Never
+
 from interpreter.runtime.conversions import convert
 from interpreter.runtime.records.record import Record
 from interpreter.runtime.values import Variant
@@ -37,8 +39,18 @@ class RecordRef:
         return self.opened
 
 
-class FieldRef:
+class _Part:
+    """A part of a record. A variable that nothing was assigned to has none of its attributes."""
+
     record: Record
+
+    def __getattr__(self, name: str) -> Never:
+        if name not in ("record", "field", "key"):
+            raise AttributeError(name)
+        raise DataError(f"The {type(self).__name__} variable is not initialized. Take it from an open RecordRef first.")
+
+
+class FieldRef(_Part):
     field: Field
 
     @classmethod
@@ -46,9 +58,6 @@ class FieldRef:
         reference = cls()
         reference.record, reference.field = record, field
         return reference
-
-    def __getattr__(self, name: str) -> Value:
-        raise _unassigned("FieldRef") if name in ("record", "field") else AttributeError(name)
 
     def held(self, value: Value) -> Variant:
         return Variant(Type.of_field(self.field.type), value)
@@ -64,8 +73,7 @@ class FieldRef:
         return convert(self.record.session, held, Type(type.kind.value, 0, type.enum, type.members))
 
 
-class KeyRef:
-    record: Record
+class KeyRef(_Part):
     key: Key
 
     @classmethod
@@ -73,10 +81,3 @@ class KeyRef:
         reference = cls()
         reference.record, reference.key = record, key
         return reference
-
-    def __getattr__(self, name: str) -> Value:
-        raise _unassigned("KeyRef") if name in ("record", "key") else AttributeError(name)
-
-
-def _unassigned(type: str) -> DataError:
-    return DataError(f"The {type} variable is not initialized. Take its value from an open RecordRef first.")

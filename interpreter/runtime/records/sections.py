@@ -1,10 +1,21 @@
 """Finding queries and reports, and reading the properties that they have in common."""
 
+from collections.abc import Collection
+from typing import Protocol, TypeVar
+
 from interpreter.syntax import fragments
 from interpreter.syntax.objects import Section
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import ObjectInfo
+
+
+class _HasName(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_Named = TypeVar("_Named", bound=_HasName)
 
 
 def property_text(section: Section, name: str) -> str:
@@ -28,8 +39,11 @@ def table_reference(data_item: Section) -> str | int:
 
 
 def installed(catalog: Catalog, kind: str, name: str | int) -> ObjectInfo:
-    if info := catalog.find_object(kind, name):
-        return info
-    raise DataError(
-        f"There is no {kind} {name}{did_you_mean(str(name), (each.name for each in catalog.objects(kind)))}"
-    )
+    return catalog.find_object(kind, name) or named(catalog.objects(kind), str(name), kind)
+
+
+def named(known: Collection[_Named], name: str, noun: str) -> _Named:
+    for each in known:
+        if each.name.lower() == name.lower():
+            return each
+    raise DataError(f"There is no {noun} {name}{did_you_mean(name, (each.name for each in known))}")

@@ -11,7 +11,7 @@ from sqlengine.errors import DataError
 from sqlengine.filters.predicates import Predicate
 from sqlengine.schema.model import Field, FieldClass
 from sqlengine.storage.database import Row
-from sqlengine.storage.view import View
+from sqlengine.storage.view import ALL_ROWS, View
 from sqlengine.values.types import Kind
 
 SHARED_GROUP = 1  # its filters hold for every variable of the table
@@ -28,31 +28,34 @@ class Selection(Filtered):
     marks: set[Row] | None = None
     marked_only = False
     cursor: Cursor | None = None
-    shared_seen: dict[int, Predicate] | None = None  # the table's shared filters when the view was made
-    _view: View | None = None
+    shared_seen: dict[int, Predicate] | None = None  # the table's shared filters in the view; None when that is stale
+    _view = ALL_ROWS
 
     def changed(self) -> None:
-        """Follows every change to what the variable sees or fetches."""
-        self._view = self.cursor = None
+        """Follows a change to the order, the marks or what is fetched."""
+        self.shared_seen = self.cursor = None
 
     def view(self) -> View:
-        shared = self.context.shared_filters
-        if self._view is None or shared is not self.shared_seen:
-            every, either = list(shared.items()), []
-            for (group, id), predicate in self.filters.items():
-                if group == EITHER_GROUP and self.table.field(id).field_class is not FieldClass.FLOW_FILTER:
-                    either.append((id, predicate))
-                elif group != SHARED_GROUP:
-                    every.append((id, predicate))
-            order = tuple((f.id, f.id in self.descending) for f in self._sorting()) if self.key else ()
-            keys = (self.marks or ()) if self.marked_only else None
-            self._view = View(tuple(every), tuple(either), order, not self.ascending, keys)
-            self.shared_seen, self.cursor = shared, None
+        if self.shared_seen is not self.context.shared_filters:
+            self._view, self.shared_seen = self._new_view(), self.context.shared_filters
+            if self.cursor and not self.cursor.has_filters_of(self._view):
+                self.cursor = None
         return self._view
+
+    def _new_view(self) -> View:
+        every, either = list(self.context.shared_filters.items()), []
+        for (group, id), predicate in self.filters.items():
+            if group == EITHER_GROUP and self.table.field(id).field_class is not FieldClass.FLOW_FILTER:
+                either.append((id, predicate))
+            elif group != SHARED_GROUP:
+                every.append((id, predicate))
+        order = tuple((field.id, field.id in self.descending) for field in self._sorting()) if self.key else ()
+        keys = (self.marks or ()) if self.marked_only else None
+        return View(tuple(every), tuple(either), order, not self.ascending, keys)
 
     def put_filter(self, field: Field, predicate: Predicate | None, group: int) -> None:
         super().put_filter(field, predicate, group)
-        self._view = self.cursor = None
+        self.shared_seen = None
         if group == SHARED_GROUP:
             others = {id: other for id, other in self.context.shared_filters.items() if id != field.id}
             self.context.shared_filters = others | ({field.id: predicate} if predicate else {})

@@ -1,6 +1,7 @@
 """The write path of SQL, the grid and tools: the very steps that AL would take."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from interpreter.runtime.records import messages, writing
 from interpreter.runtime.records.record import Record
@@ -19,7 +20,7 @@ class RecordWriter:
         self._session = session
 
     def insert(self, table: Table, values: Assignments, *, triggers: bool) -> tuple[Value, ...]:
-        with self._session.running():
+        with self._running():
             record = self._new(table)
             _assign(record, values, triggers)
             writing.succeed(writing.insert(record, triggers))
@@ -28,7 +29,7 @@ class RecordWriter:
     def update(self, table: Table, key: Sequence[Value], values: Assignments, *, triggers: bool) -> None:
         key_ids = [field.id for field in table.primary_key]
         others = [(field, value) for field, value in values if field.id not in key_ids]
-        with self._session.running():
+        with self._running():
             record = self._read(table, key)
             if len(others) < len(values):
                 _rename(record, values, triggers)
@@ -37,8 +38,19 @@ class RecordWriter:
                 writing.succeed(writing.modify(record, triggers))
 
     def delete(self, table: Table, key: Sequence[Value], *, triggers: bool) -> None:
-        with self._session.running():
+        with self._running():
             writing.succeed(writing.delete(self._read(table, key), triggers))
+
+    @contextmanager
+    def _running(self) -> Iterator[None]:
+        """The transaction is the caller's, so a trigger's Commit must not end it halfway."""
+        session = self._session
+        outer, session.commit_behavior = session.commit_behavior, "ignore"
+        try:
+            with session.running():
+                yield
+        finally:
+            session.commit_behavior = outer
 
     def _new(self, table: Table) -> Record:
         if table.temporary:

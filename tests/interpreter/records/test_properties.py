@@ -35,13 +35,21 @@ def alphabetical(text):
 # For each field: its values, how a filter spells one, and what orders them.
 FIELDS = {
     "Rank": ([-3, 0, 1, 2, 70], str, int),
-    "Amount (LCY)": ([Decimal(each) for each in ("-1.5", "0", "1E-12", "0.5", "1000", "999999999999999.99")], "{:f}".format, Decimal),
-    "Day": ([day.toordinal() * 2 + closing for day, closing in DAYS], lambda v: "C" * (v % 2) + f"{date.fromordinal(v // 2):%m/%d/%Y}", int),
+    "Amount (LCY)": (
+        [Decimal(each) for each in ("-1.5", "0", "1E-12", "0.5", "1000", "999999999999999.99")],
+        "{:f}".format,
+        Decimal,
+    ),
+    "Day": (
+        [day.toordinal() * 2 + closing for day, closing in DAYS],
+        lambda v: "C" * (v % 2) + f"{date.fromordinal(v // 2):%m/%d/%Y}",
+        int,
+    ),
     "Colour": ([0, 2, 5, 7], {0: "' '", 2: "'ruby (dark)'", 5: "5", 7: "Blue"}.get, int),
     "Done": ([False, True], ["no", "TRUE"].__getitem__, int),
     "Tag": ([text.upper() for text in TEXTS], lambda text: quoted(text.lower()), str),
     "Words": (TEXTS, quoted, alphabetical),
-}  # fmt: skip
+}
 
 
 def random_filter(dice, name, depth=0):
@@ -146,11 +154,20 @@ def test_next_always_gives_what_a_fresh_seek_would(session, seed):
         assert current() == (expected or here)
 
 
-@pytest.mark.parametrize("body", ["Sample.Done := true; Sample.Modify()", "Other := Sample; Other.Delete()"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Sample.Done := true; Sample.Modify()",
+        "Other := Sample; Other.Delete()",
+        "Sample.SetRange(Day)",
+        "Other := Sample; Other.Rank += 9; Other.Done := true; Other.Modify()",
+    ],
+)
 def test_a_loop_that_writes_each_row_fetches_only_a_few_batches(run, monkeypatch, body):
     run("for I := 5 to 3000 do begin Sample.Id := I; Sample.Rank := -I; Sample.Insert(); end;")
     selects, select = [], TableReader.select
     monkeypatch.setattr(TableReader, "select", lambda *args, **named: selects.append(1) or select(*args, **named))
-    loop = f"Sample.SetCurrentKey(Rank); Sample.FindSet(); repeat I += 1; {body} until Sample.Next() = 0; Say(I);"
+    view = "Sample.SetCurrentKey(Rank); Sample.SetRange(Done, false);"
+    loop = f"{view} Sample.FindSet(); repeat I += 1; {body} until Sample.Next() = 0; Say(I);"
     assert run(loop) == ["3000"]
     assert len(selects) < 10

@@ -12,7 +12,7 @@ TINY = D("0.000000001")
 def test_a_query_feeds_flow_filters_and_reads_gaps_as_defaults(run):
     assert run("Joined.SetRange(DayFilter, 20260301D); Joined.SetFilter(Id, '<>1&<>2'); Dump(Joined);", QUERIES) == [
         "Owner Samples",
-        ["Owner", "Total", "Id", "Month"],
+        ["Code", "Total", "Id", "Month"],
         ("A", 9, 4, 3),
         ("B", 0, 3, 1),
         ("C", 0, 0, 1),
@@ -39,9 +39,12 @@ def test_a_query_runs_its_trigger_and_a_new_filter_closes_it(run, failure_of):
         ("SaveAsCsv(Writer, 1, ';')", "Owner;Total;Id;Month"),
         ("SaveAsCsv(Writer, 0, '1,8,15,20')", "Owner  Total  Id   Month"),
         ("SaveAsJson(Writer)", '[{"Code":"B","Total":30,"Id":3,"Month":1}]'),
-        ("SaveAsXml(Writer)", "<DataSet><Result><Code>B</Code><Total>30</Total><Id>3</Id><Month>1</Month></Result></DataSet>"),
+        (
+            "SaveAsXml(Writer)",
+            "<DataSet><Result><Code>B</Code><Total>30</Total><Id>3</Id><Month>1</Month></Result></DataSet>",
+        ),
     ],
-)  # fmt: skip
+)
 def test_saving_a_query(run, save, text):
     assert run(
         f"""

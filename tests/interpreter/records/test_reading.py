@@ -17,12 +17,18 @@ from sqlengine.storage.company import Company
         ("Sample.FindSet(); Sample.SetRange(Tag, 'X'); Sample.Next(); Say(Sample.Id);", ["3"]),
         ("Sample.Get(3); Sample.SetCurrentKey(Tag); Sample.Next(); Say(Sample.Id);", ["1"]),
         ("Sample.SetAscending(Id, false); Say(Ids(Sample)); Say(Sample.GetAscending(Id));", ["4321", "No"]),
-        ("Sample.SetCurrentKey(Tag); Say(Sample.CurrentKey); Sample.Reset(); Say(Sample.CurrentKey);", ["Tag,Day", "Id"]),
+        (
+            "Sample.SetCurrentKey(Tag); Say(Sample.CurrentKey); Sample.Reset(); Say(Sample.CurrentKey);",
+            ["Tag,Day", "Id"],
+        ),
         ("Say(Sample.SetCurrentKey(Content));", ["No"]),
-        ("Sample.SetCurrentKey(\"Amount (LCY)\"); Say(Ids(Sample));", ["2413"]),
+        ('Sample.SetCurrentKey("Amount (LCY)"); Say(Ids(Sample));', ["2413"]),
         ("Sample.Get(2); Other.Get(Sample.RecordId); Say(Other.Words);", ["Quince"]),
         ("Sample.Get(2); Sample.SetRecFilter(); Say(Ids(Sample));", ["2"]),
-        ("Say(Sample.FilterGroup(4)); Say(Sample.FilterGroup(300)); Sample.Reset(); Say(Sample.FilterGroup);", ["4", "4", "0"]),
+        (
+            "Say(Sample.FilterGroup(4)); Say(Sample.FilterGroup(300)); Sample.Reset(); Say(Sample.FilterGroup);",
+            ["4", "4", "0"],
+        ),
         ("Sample.SetFilter(Day, '..%1', 20260131D); Say(Sample.GetRangeMin(Day) = 0D);", ["Yes"]),
         ("WorkDate(20260210D); Sample.SetFilter(Day, 'w..'); Say(Ids(Sample));", ["24"]),
         ("Sample.SetFilter(Words, '@*%1*', 'QUI'); Say(Ids(Sample));", ["2"]),
@@ -30,7 +36,7 @@ from sqlengine.storage.company import Company
         ("Sample.SetRange(Colour, Colour::Red); Say(Sample.GetFilter(Colour));", ["'Ruby (dark)'"]),
         ("Sample.SetFilter(Colour, 'red'); Say(Sample.GetRangeMin(Colour).AsInteger());", ["7"]),
     ],
-)  # fmt: skip
+)
 def test_reading(run, statements, printed):
     assert run(statements) == printed
 
@@ -194,3 +200,8 @@ def test_another_company_is_read_but_never_changed(samples, tmp_path):
         "Records of another company (There) can be read but not changed.",
         "No",
     ]
+
+
+def test_a_filter_of_many_overlapping_ranges_keeps_its_meaning(run):
+    ranges = "|".join(f"{low}..{low + 7}" for low in range(5, 3000, 3))
+    assert run(f"Sample.SetFilter(Id, '-900..1|{ranges}|4..4'); Say(Ids(Sample));") == ["14"]

@@ -8,22 +8,43 @@ from sqlengine.storage.company import Company
     ("statements", "printed"),
     [
         ("Ref.Open('Sample'); Say(Ref.Number); Ref.Close(); Say(Ref.Number);", ["50100", "0"]),
-        ("Ref.Open(50100, true); Ref.Insert(); Say(Ref.Count); Say(Ref.IsDirty); Say(Sample.Count);", ["1", "Yes", "4"]),
+        (
+            "Ref.Open(50100, true); Ref.Insert(); Say(Ref.Count); Say(Ref.IsDirty); Say(Sample.Count);",
+            ["1", "Yes", "4"],
+        ),
         ("Temp.Insert(); Ref.GetTable(Temp); Say(Ref.Count); Ref.GetTable(Sample); Say(Ref.Count);", ["1", "4"]),
         ("Ref.GetTable(Sample); Fld := Ref.Field(3); Sample.Get(4); Ref.GetTable(Sample); Say(Fld);", ["fig"]),
         ("Ref.Open(50100); Ref.Field('Tag').SetFilter('%1', 'x'); Ref.SetTable(Sample); Say(Ids(Sample));", ["13"]),
-        ("Ref.Open(50100); Ref.CurrentKeyIndex(2); Ref.FindFirst(); Say(Ref); Say(Ref.KeyIndex(2));", ["Sample: 4", "Tag,Day"]),
-        ("Ref.Open(50100); Fld := Ref.Field(6); Say(Fld.Type); Say(Fld.OptionCaption); Say(Fld.GetEnumValueOrdinal(3));",
-         ["Option", " ,Ruby (dark),Red", "7"]),
-        ("Ref.Open(50100); Fld := Ref.Field(5); Evaluate(Fld, '2026-03-04'); Say(Fld.Type = FieldType::Date); Say(Fld);",
-         ["Yes", "03/04/26"]),
-        ("Ref.Open(50100); Fld := Ref.Field(4); Fld.SetRange(9, 10); Fld.CalcSum(); Say(Fld); Say(Fld.GetRangeMax);", ["19", "10"]),
-        ("Ref.Open(50101); Ref.FindFirst(); Fld := Ref.Field(6); Fld.CalcField(); Fld.TestField(3); Say(Fld.Class);", ["FlowField"]),
+        (
+            "Ref.Open(50100); Ref.CurrentKeyIndex(2); Ref.FindFirst(); Say(Ref); Say(Ref.KeyIndex(2));",
+            ["Sample: 4", "Tag,Day"],
+        ),
+        (
+            "Ref.Open(50100); Fld := Ref.Field(6); Say(Fld.Type); Say(Fld.OptionCaption);"
+            "Say(Fld.GetEnumValueOrdinal(3));",
+            ["Option", " ,Ruby (dark),Red", "7"],
+        ),
+        (
+            "Ref.Open(50100); Fld := Ref.Field(5); Evaluate(Fld, '2026-03-04');"
+            "Say(Fld.Type = FieldType::Date); Say(Fld);",
+            ["Yes", "03/04/26"],
+        ),
+        (
+            "Ref.Open(50100); Fld := Ref.Field(4); Fld.SetRange(9, 10); Fld.CalcSum(); Say(Fld); Say(Fld.GetRangeMax);",
+            ["19", "10"],
+        ),
+        (
+            "Ref.Open(50101); Ref.FindFirst(); Fld := Ref.Field(6); Fld.CalcField(); Fld.TestField(3); Say(Fld.Class);",
+            ["FlowField"],
+        ),
         ("Ref.Open(50101); Ref.SetAutoCalcFields(6); Ref.FindFirst(); Ref.Rename('q'); Say(Ref.Field(6));", ["3"]),
         ("Ref.Open(50100); Ref.Field(2).Value := Ref.Field(3); Say(Ref.Field(Ref.SystemIdNo).Name);", ["SystemId"]),
-        ("Sample.Get(3); Ref := Sample.RecordId.GetRecord(); Say(Ref.Field(3)); Ref.Find(); Say(Ref.Field(3));", ["", "apple"]),
+        (
+            "Sample.Get(3); Ref := Sample.RecordId.GetRecord(); Say(Ref.Field(3)); Ref.Find(); Say(Ref.Field(3));",
+            ["", "apple"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_references(run, statements, printed):
     assert run(statements) == printed
 

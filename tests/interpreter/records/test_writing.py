@@ -151,3 +151,11 @@ def test_a_change_set_names_the_triggers_that_ran(samples):
         writer = RecordWriter(open_session(samples))
         writer.update(table, writer.insert(table, [], triggers=True), [(table.field("Item"), "I")], triggers=True)
     assert run.rehearsed.triggers == ("Line.Item.OnValidate", "Line.OnModify")
+
+
+def test_a_trigger_cannot_commit_under_the_writer(lines, run, session):
+    writer, table, values = lines
+    writer.insert(table, values(Name="kept"), triggers=True)
+    writer.delete(table, writer.insert(table, values(Name="gone"), triggers=True), triggers=True)
+    session.company.rollback()
+    assert run("Say(Line.Count);") == ["0"]

@@ -66,6 +66,7 @@ def test_placeholders_are_filled_once_and_exactly():
         (TEXT, "Sales (LCY)", "in single quotes"),
         pytest.param(TEXT, "(" * 41 + "a" + ")" * 41, "at most 40 deep", id="deep"),
         pytest.param(TEXT, "a|" * 100_001, "at most 200,000 characters", id="long"),
+        pytest.param(TEXT, "a|" * 10_000 + "a", "at most 10,000 values", id="wide"),
     ],
 )
 def test_a_bad_filter_names_its_cause(type, text, cause):

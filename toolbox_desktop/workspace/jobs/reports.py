@@ -60,7 +60,7 @@ def report_parameters(context: Context, name: str | int) -> ReportParameters:
             ReportFilter(
                 item.name, field.name, f"{item.record.table.label}: {field.label}", item.record.get_filter(field)
             )
-            for item in report.items.values()
+            for item in report.items
             for field in item.request_fields
         )
         return ReportParameters(report.title, tuple(options), tuple(filters), report.is_processing_only)

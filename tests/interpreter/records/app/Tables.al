@@ -119,6 +119,11 @@ table 50104 Line
         Calls += 1;
     end;
 
+    trigger OnDelete()
+    begin
+        Commit();
+    end;
+
     trigger OnRename()
     begin
         if Name = 'forbidden' then

@@ -1,0 +1,43 @@
+"""A report's output: a row for each innermost record, with the columns of the records above it."""
+
+from dataclasses import dataclass
+
+from interpreter.runtime.conversions import convert
+from interpreter.runtime.session import Session
+from interpreter.runtime.values import Variant
+from interpreter.types import TEXT, Type
+from sqlengine.errors import DataError
+from sqlengine.values.types import FieldType, Kind, Value
+
+MAX_ROWS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Dataset:
+    columns: list[tuple[str, FieldType]]
+    rows: list[tuple[Value, ...]]  # None in the columns of the data items that a row does not come from
+
+
+class Output:
+    def __init__(self, session: Session, names: list[str]) -> None:
+        self._session = session
+        self._values: dict[str, Value] = dict.fromkeys(names)
+        self._types: dict[str, Type] = {}
+        self.rows: list[tuple[Value, ...]] = []
+
+    def set(self, name: str, type: Type, value: Value) -> None:
+        """A column has the type of its first value."""
+        wanted = self._types.setdefault(name, type if type.field_type else TEXT)
+        self._values[name] = value if type.name == wanted.name else convert(self._session, Variant(type, value), wanted)
+
+    def unset(self, names: list[str]) -> None:
+        self._values.update(dict.fromkeys(names))
+
+    def add_row(self) -> None:
+        if len(self.rows) == MAX_ROWS:
+            raise DataError(f"A report's dataset can have at most {MAX_ROWS:,} rows. Narrow its filters.")
+        self.rows.append(tuple(self._values.values()))
+
+    def dataset(self) -> Dataset:
+        types = (self._types.get(name, TEXT).field_type or FieldType(Kind.TEXT) for name in self._values)
+        return Dataset(list(zip(self._values, types, strict=True)), self.rows)
