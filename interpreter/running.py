@@ -15,7 +15,7 @@ from interpreter.runtime.conversions import convert
 from interpreter.runtime.host import Host
 from interpreter.runtime.session import Session
 from interpreter.runtime.values import Variant
-from interpreter.syntax.parser import parse_program
+from interpreter.syntax.parser import holds_objects, parse_objects, parse_program
 from interpreter.syntax.tree import Program
 from interpreter.types import Type
 from sqlengine.editing import Problem, SourceError
@@ -36,7 +36,7 @@ def check_program(
     source: str, catalog: Catalog, variables: Mapping[str, Type] = MappingProxyType({}), file: str = ""
 ) -> list[Problem]:
     """`variables` are those that the program will be given without declaring them."""
-    program = parse_program(source, file)
+    program = _parsed(source, file)
     environment = environment_of(catalog)
     return program.problems or check_unit(environment, program_unit(environment, program, variables))[1]
 
@@ -51,13 +51,24 @@ def run_program(
     linker = session.objects
     assert isinstance(linker, Linker)
     given = {name: held.type for name, held in variables.items()}
-    unit = _compile(linker.environment, parse_program(source, file), given)
+    unit = _compile(linker.environment, _parsed(source, file), given)
     with session.running():
         instance = linker.instance_of(unit).start()
         for name, held in variables.items():
             if held.type != ANY_RECORD and (place := instance.variable(name)):
                 place.ref.value = convert(session, held, place.type)
         linker.function(unit.routines[-1])(instance)
+
+
+def _parsed(source: str, file: str) -> Program:
+    program = parse_program(source, file)
+    if program.problems and holds_objects(source) and (objects := parse_objects(source).objects):
+        first = objects[0]
+        advice = "Install its app to use it, or keep its variables and procedures and add a main `begin … end;`."
+        program.problems = [
+            program.source.problem(first.name, f"This {first.kind} is an object, not a program. {advice}")
+        ]
+    return program
 
 
 def _compile(environment: Environment, program: Program, injected: Mapping[str, Type]) -> Unit:

@@ -128,7 +128,7 @@ class Scope:
             return {"this": this, "rec": this, "xrec": previous, "currfieldno": current_field}
         if self.unit.kind in ("report", "query"):
             return {"this": this, f"curr{self.unit.kind}": this}
-        return {"this": this} if self.unit.kind == "codeunit" else {}
+        return {"this": this} if self.unit.kind in ("codeunit", "program") else {}
 
     def _implicit_records(self) -> Iterator[typed.Expression]:
         if self.this.type.name in ("Record", "Query"):

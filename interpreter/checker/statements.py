@@ -179,8 +179,10 @@ class _Statements:
             raise Mistake(node.collection, f"foreach cannot go through {type}.{hint}")
         while item_type.name == "Array":
             item_type = item_type.arguments[0]
-        item = Variable("", item_type)
-        assignment = self._assign(node.element, place, typed.Load(item_type, item), line)
+        if isinstance(place, typed.Load) and place.type == item_type and item_type.name != "Record":
+            return [typed.ForEach(line, place, collection, body)]
+        item = typed.Load(item_type, Variable("", item_type))
+        assignment = self._assign(node.element, place, item, line)
         return [typed.ForEach(line, item, collection, [assignment, *body])]
 
     def _with(self, node: tree.With, line: int) -> typed.Block:

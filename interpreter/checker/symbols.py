@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from interpreter import types
-from interpreter.checker.types import LABELS, Mistake, resolve_type
+from interpreter.checker.types import Mistake, resolve_type
 from interpreter.syntax import fragments, tree
 from interpreter.syntax.objects import Fragment, Object, Section
 from interpreter.syntax.source import SourceText, Span
@@ -141,8 +141,8 @@ class Unit:
             variable.type = resolve_type(self.catalog, node.type)
         except Mistake as mistake:
             variable.problem = self.source.problem(mistake.span or node, mistake.message)
-        if node.type.name.key in LABELS:
-            variable.label = node.type.label.text if node.type.label else ""
+        if node.type.label:
+            variable.label = node.type.label.text
         return variable
 
     def _items(self) -> list[Section]:

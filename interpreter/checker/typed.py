@@ -239,9 +239,9 @@ class For(Statement):
 
 @dataclass(eq=False)
 class ForEach(Statement):
-    item: Variable
+    place: Load  # of the type of the elements, which the body converts if need be
     collection: Expression
-    body: Block  # starts by assigning `item` to the loop's variable
+    body: Block
 
 
 @dataclass(eq=False)

@@ -23,7 +23,6 @@ OBJECT_TYPES = {
     "query": "query",
     "report": "report",
 }
-LABELS = ("label", "textconst")
 _UNSUPPORTED = re.compile(
     r"""xml(attribute(collection)?|cdata|comment|declaration|document(type)?|element|namespacemanager|nametable
         |node(list)?|port|processinginstruction|readoptions|text|writeoptions)
@@ -32,7 +31,7 @@ _UNSUPPORTED = re.compile(
     |webserviceaction\w+|action|auditcategory|automation|commitbehavior|controladdin|datascope|datatransfer|debugger
     |defaultlayout|dotnet|errorbehavior|filterpagebuilder|inherentpermissionsscope|isolatedstorage|moduledependencyinfo
     |numbersequence|permissionobjecttype|promptmode|requestpage|securityoperationresult|sessionsettings
-    |tableconnectiontype|taskscheduler|transactionmodel""",
+    |tableconnectiontype|taskscheduler|textconst|transactionmodel""",
     re.VERBOSE,
 )
 _MOST_ELEMENTS = 1_000_000
@@ -76,7 +75,7 @@ def resolve_type(catalog: Catalog, written: TypeRef) -> Type:
         if written.subtype is None:
             raise Mistake(written, f"{written.name.text} must be followed by the name of a {OBJECT_TYPES[key]}.")
         return object_type(catalog, key, written.subtype, written.temporary)
-    if key in LABELS:
+    if key == "label":
         return types.TEXT
     if key == "option":
         return Type("Option", members=tuple(Member(n, name, name) for n, name in enumerate(written.members)))

@@ -1,13 +1,14 @@
 """What is known of the range of a whole number, so that only checks that can fail are generated."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from interpreter import types
 from interpreter.checker import typed
 from interpreter.checker.symbols import Variable
 
-_MOST_ROUNDS = 8
+_MOST_ROUNDS = 8  # of lowering bounds, before giving up on them
 
 
 class Bounds(NamedTuple):
@@ -23,20 +24,53 @@ def of_type(type: types.Type) -> Bounds:
 
 
 class Ranges:
-    def __init__(self, body: typed.Body, boxed: set[Variable]) -> None:
-        self.counters: dict[Variable, Bounds] = {}  # of the loops being generated, whose bodies leave them alone
-        self._never_negative = {each for each in body.variables if each.type.name in types.RANGES} - boxed
-        self._drop_refuted(list(_assignments(body)))
+    """Follows the code as it is generated. Only assignments can change the variables that it keeps facts about."""
 
-    def _drop_refuted(self, assignments: list[tuple[Variable, typed.Expression]]) -> None:
-        """Locals start at 0. Those stay above it that get only values which do, given that the others do."""
+    def __init__(self, body: typed.Body, boxed: set[Variable]) -> None:
+        self._boxed = boxed
+        self._known = {each: Bounds(0, 0) for each in body.variables if self._follows(each)}
+
+    def assign(self, place: typed.Expression, bounds: Bounds) -> None:
+        if isinstance(place, typed.Load) and self._follows(place.variable):
+            self._known[place.variable] = bounds
+
+    def assume(self, condition: typed.Expression) -> None:
+        """Learns from a condition that holds here."""
+        if isinstance(condition, typed.Logic) and condition.operator == "and":
+            self.assume(condition.left)
+            self.assume(condition.right)
+        elif isinstance(condition, typed.Comparison) and condition.right.type.name in types.RANGES:
+            own, (least, most) = self.of(condition.left), self.of(condition.right)
+            lower = {">": least + 1, ">=": least}.get(condition.operator, own.least)
+            upper = {"<": most - 1, "<=": most}.get(condition.operator, own.most)
+            self.assign(condition.left, own.clipped(Bounds(lower, upper)))
+
+    @contextmanager
+    def branch(self) -> Iterator[None]:
+        """What is learned within does not hold after it."""
+        outer = dict(self._known)
+        yield
+        self._known = outer
+
+    def allow_for(self, statement: typed.Statement) -> None:
+        """Keeps only what holds whichever of the statement's assignments run, and however often."""
+        assignments = [(place, value) for place, value in _assignments(statement) if place.variable in self._known]
+        for place, _ in assignments:
+            self.assign(place, Bounds(self.of(place).least, of_type(place.type).most))
         for _ in range(_MOST_ROUNDS):
-            standing = [(each, value) for each, value in assignments if each in self._never_negative]
-            refuted = {each for each, value in standing if self.of(value).least < 0}
-            if not refuted:
+            lows = [
+                (place, low) for place, value in assignments if (low := self.of(value).least) < self.of(place).least
+            ]
+            if not lows:
                 return
-            self._never_negative -= refuted
-        self._never_negative.clear()
+            for place, low in lows:
+                declared = of_type(place.type)
+                self.assign(place, Bounds(0, declared.most) if min(low, self.of(place).least) >= 0 else declared)
+        for place, _ in assignments:
+            self._known.pop(place.variable, None)
+
+    def _follows(self, variable: Variable) -> bool:
+        return variable.is_own and variable.type.name in types.RANGES and variable not in self._boxed
 
     def of(self, value: typed.Expression) -> Bounds:
         declared = of_type(value.type)
@@ -44,8 +78,7 @@ class Ranges:
             case typed.Constant(value=int(number)):
                 return Bounds(number, number)
             case typed.Load():
-                least = 0 if value.variable in self._never_negative else declared.least
-                return self.counters.get(value.variable) or Bounds(least, declared.most)
+                return self._known.get(value.variable, declared)
             case typed.Default():
                 return Bounds(0, 0)
             case typed.Convert() if value.value.type.name in types.RANGES:
@@ -73,9 +106,11 @@ class Ranges:
         return Bounds(-max(-a, b), max(-a, b))
 
 
-def _assignments(body: typed.Body) -> Iterator[tuple[Variable, typed.Expression]]:
-    for node in body.walk():
+def _assignments(statement: typed.Statement) -> Iterator[tuple[typed.Load, typed.Expression]]:
+    for node in statement.walk():
         if isinstance(node, typed.Assign) and isinstance(node.place, typed.Load):
-            yield node.place.variable, node.value
+            yield node.place, node.value
         elif isinstance(node, typed.For) and isinstance(node.counter, typed.Load):
-            yield node.counter.variable, node.first
+            yield node.counter, node.first
+        elif isinstance(node, typed.ForEach):
+            yield node.place, typed.Expression(node.place.type)

@@ -1,6 +1,7 @@
 """What the code of one routine refers to: its constants, its callees and its temporaries."""
 
 import ast
+import operator
 from collections.abc import Iterable, Mapping
 
 from interpreter.checker.symbols import Routine
@@ -16,7 +17,7 @@ class Emitter:
     def __init__(self) -> None:
         self.constants: dict[str, object] = {}
         self.callees: dict[Routine, str] = {}
-        self._names: dict[int, str] = {}
+        self._names = {id(operator.setitem): "setitem"}  # which `for_effect` knows by that name
         self._temporaries = 0
 
     def constant(self, value: object) -> ast.expr:

@@ -42,6 +42,8 @@ def for_effect(value: ast.expr) -> Code:
             same.id == name.id
         ):
             return [store(name, first), *for_effect(rest)]
+        case ast.Call(ast.Name("setitem"), [container, key, item]) if _is_plain(container) and _is_plain(key):
+            return [store(ast.Subscript(container, key, ast.Load()), item)]
         case ast.UnaryOp(ast.Not(), operand):
             return for_effect(operand)
         case ast.IfExp(test, then, otherwise):
@@ -49,6 +51,11 @@ def for_effect(value: ast.expr) -> Code:
                 return [ast.If(test, code, for_effect(otherwise))]
             return [ast.If(ast.UnaryOp(ast.Not(), test), for_effect(otherwise) or [ast.Pass()], [])]
     return [ast.Expr(value)]
+
+
+def _is_plain(value: ast.expr) -> bool:
+    """Whether it may as well be evaluated later."""
+    return not any(isinstance(part, ast.NamedExpr | ast.Call | ast.Subscript) for part in ast.walk(value))
 
 
 def at(line: int, code: Code) -> Code:

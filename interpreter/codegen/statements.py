@@ -24,6 +24,7 @@ class Statements:
         self._emit = emitter
         self._expressions = expressions
         self._value = expressions.value
+        self._ranges = expressions.ranges
         self._usage = usage
         self._result = result
         self._round_ends: list[Callable[[], Code]] = []  # what each enclosing loop does before its next round
@@ -36,16 +37,27 @@ class Statements:
 
     def _located(self, node: typed.Statement) -> Code:
         self._emit.release_temporaries()
-        return at(node.line, self._statement(node))
+        if isinstance(node, typed.Assign):
+            code = self._assignment(node)
+            self._ranges.assign(node.place, self._ranges.of(node.value))
+            return at(node.line, code)
+        self._ranges.allow_for(node)
+        with self._ranges.branch():
+            return at(node.line, self._statement(node))
+
+    def _branch(self, statements: typed.Block, condition: typed.Expression | None = None) -> Code:
+        with self._ranges.branch():
+            if condition:
+                self._ranges.assume(condition)
+            return _filled(self.block(statements))
 
     def _statement(self, node: typed.Statement) -> Code:
         match node:
-            case typed.Assign():
-                return self._assignment(node)
             case typed.Evaluate():
                 return for_effect(self._value(node.value))
             case typed.If():
-                return [ast.If(self._value(node.condition), _filled(self.block(node.then)), self.block(node.otherwise))]
+                test, then = self._value(node.condition), self._branch(node.then, node.condition)
+                return [ast.If(test, then, self.block(node.otherwise))]
             case typed.Bind():
                 return [store(load(node.variable.slot), self._value(node.value))]
             case typed.Case():
@@ -55,7 +67,9 @@ class Statements:
             case typed.ForEach():
                 return self._foreach(node)
             case typed.While():
-                return [ast.While(self._value(node.condition), self._round(node.body, list), [])]
+                test = self._value(node.condition)
+                self._ranges.assume(node.condition)
+                return [ast.While(test, self._round(node.body, list), [])]
             case typed.Repeat():
                 until = partial(self._break_if, node.condition, node.condition_line)
                 return [ast.While(ast.Constant(True), self._round(node.body, until), [])]
@@ -97,7 +111,7 @@ class Statements:
     def _case(self, node: typed.Case) -> ast.stmt:
         """A `match` with guards, since a chain of `elif` nests as deep as it is long."""
         anything = ast.MatchAs(None, None)
-        arms = [ast.match_case(anything, self._value(test), _filled(self.block(body))) for test, body in node.arms]
+        arms = [ast.match_case(anything, self._value(test), self._branch(body)) for test, body in node.arms]
         return ast.Match(
             ast.Constant(None), [*arms, ast.match_case(anything, None, _filled(self.block(node.otherwise)))]
         )
@@ -117,16 +131,15 @@ class Statements:
         counter = node.counter.variable if isinstance(node.counter, typed.Load) else None
         is_own = counter and counter.is_own and counter.type.name in types.RANGES
         if counter and is_own and counter not in changed_in([node.last, *node.body]):
-            return [*start, self._counted(node, counter, last)]
+            return [*start, self._counted(node, last)]
         return [*start, self._steered(node, last)]
 
-    def _counted(self, node: typed.For, counter: Variable, last: typed.Expression) -> ast.stmt:
+    def _counted(self, node: typed.For, last: typed.Expression) -> ast.stmt:
         """A loop whose body leaves the counter alone."""
-        ranges, place = self._expressions.ranges, self._value(node.counter)
+        ranges, place = self._ranges, self._value(node.counter)
         low, high = (node.last, node.first) if node.descending else (node.first, node.last)
-        ranges.counters[counter] = Bounds(ranges.of(low).least, ranges.of(high).most)
+        ranges.assign(node.counter, Bounds(ranges.of(low).least, ranges.of(high).most))
         body = self._round(node.body, list)
-        del ranges.counters[counter]
         numbers = "range(a, b - 1, -1)" if node.descending else "range(a, b + 1)"
         return ast.For(stored(place), self._emit.fill(numbers, a=place, b=self._value(last)), body, [])
 
@@ -134,12 +147,13 @@ class Statements:
         """The counter does not move on from its last value."""
         signs = (">=", "<=") if node.descending else ("<=", ">=")
         within, done = (typed.Comparison(types.BOOLEAN, sign, node.counter, last) for sign in signs)
+        test = self._value(within)
         body = self._round(node.body, lambda: [*self._break_if(done, node.line), *self.block([node.advance])])
-        return ast.While(self._value(within), body, [])
+        return ast.While(test, body, [])
 
     def _foreach(self, node: typed.ForEach) -> Code:
         emit, type = self._emit, node.collection.type
-        collection, item = self._value(node.collection), stored(load(node.item.slot))
+        collection, item = self._value(node.collection), stored(self._value(node.place))
         if type.name in types.TEXTS:
             collection = emit.call(operators.chars, collection)
         elif dimensions(type) > 1:

@@ -26,7 +26,9 @@ def variable_of(place: typed.Expression) -> Variable | None:
 def changed_in(code: Iterable[typed.Node]) -> set[Variable | None]:
     """The variables that this code assigns to or passes by `var`."""
     nodes = (node for part in code for node in part.walk())
-    return {variable_of(node.place) for node in nodes if isinstance(node, typed.Assign | typed.Reference)}
+    return {
+        variable_of(node.place) for node in nodes if isinstance(node, typed.Assign | typed.Reference | typed.ForEach)
+    }
 
 
 class Usage:

@@ -23,6 +23,9 @@ class Sheet(Protocol):
     def size(self) -> tuple[int, int]:
         """The last row and the last column in use."""
 
+    def header_row(self) -> int:
+        """The row that names the columns: the first, unless titles stand above it."""
+
     def read(self, row: int, column: int) -> Cell: ...
 
     def write(self, row: int, column: int, value: Cell) -> None: ...

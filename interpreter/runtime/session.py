@@ -28,7 +28,8 @@ _PYTHON_ERRORS: dict[type[Exception], str] = {
     IndexError: BAD_INDEX,
     RecursionError: _NO_MEMORY,
 }
-CATCHABLE = (DataError, *_PYTHON_ERRORS)
+CATCHABLE: tuple[type[Exception], ...] = (DataError, *_PYTHON_ERRORS)
+_REPORTED: tuple[type[Exception], ...] = (EngineError, MemoryError, *CATCHABLE)
 _PYTHON_FRAMES = 5000
 
 # 18 digits; with this Emin, smaller numbers are rounded to 18 places.
@@ -79,7 +80,7 @@ class Session:
                 yield
         except RunError:
             raise
-        except (EngineError, MemoryError, *CATCHABLE) as error:
+        except _REPORTED as error:
             raise RunError(_message(error), stack_of(error)) from None
 
 

@@ -1,12 +1,11 @@
 """Seeded tests on generated programs."""
 
+import operator
 import random
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from interpreter import assist
 from interpreter.checker.environment import environment_of
@@ -20,6 +19,8 @@ from interpreter.syntax.parser import holds_objects, parse_program
 
 SOURCES = sorted(Path(__file__).parent.rglob("*.al"))
 LIMIT = 2**31
+OPERATORS = ["+", "+", "-", "*", "div", "mod"]
+SIGNS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "<>": operator.ne}
 
 
 def mutants(text, count):
@@ -49,9 +50,9 @@ def test_no_mutant_crashes_the_checker_the_generator_or_the_editor_s_help(path, 
                 generate(environment, body)
 
 
-def apply(operator, a, b):
-    quotient = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if operator in ("div", "mod") else 0
-    result = {"+": a + b, "-": a - b, "*": a * b, "div": quotient, "mod": a - b * quotient}[operator]
+def apply(sign, a, b):
+    quotient = abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1) if sign in ("div", "mod") else 0
+    result = {"+": a + b, "-": a - b, "*": a * b, "div": quotient, "mod": a - b * quotient}[sign]
     if not -LIMIT <= result < LIMIT:
         raise OverflowError
     return result
@@ -67,22 +68,60 @@ def written(node):
     return f"({written(node[0])} {node[1]} {written(node[2])})" if isinstance(node, tuple) else f"({node})"
 
 
-numbers = st.integers(-3, 9) | st.sampled_from([46341, 2**30, LIMIT - 1, 1 - LIMIT])
-operators = st.sampled_from(["+", "-", "*", "div", "mod"])
-sums = st.recursive(numbers | st.sampled_from("ABI"), lambda inner: st.tuples(inner, operators, inner), max_leaves=4)
+def random_sum(chance, depth=2):
+    if depth and chance.random() < 0.6:
+        return random_sum(chance, depth - 1), chance.choice(OPERATORS), random_sum(chance, depth - 1)
+    return chance.choice([*"AAABBBII", -3, -1, 1, 1, 2, 3, 7, chance.choice([0, 46341, 2**30, LIMIT - 1, 1 - LIMIT])])
 
 
-@settings(max_examples=400)
-@given(st.integers(-2, 2), st.lists(st.tuples(st.sampled_from("AB"), sums), min_size=1, max_size=3))
-def test_leaving_out_checks_never_changes_an_answer(company, first, assignments):
-    variables, expected = {"A": 0, "B": 0}, []
-    with suppress(ArithmeticError):
-        for variables["I"] in range(first, 3):
-            for name, node in assignments:
-                variables[name] = value(node, variables)
-                expected.append(str(variables[name]))
-    body = "".join(f"{name} := {written(node)}; Message('%1', {name});" for name, node in assignments)
-    with company.reading(), suppress(RunError):
-        session = open_session(company)
-        run_program(f"var A, B, I: Integer; begin for I := {first} to 2 do begin {body} end; end;", session)
-    assert session.host.lines == expected
+def random_block(chance, depth):
+    """The AL of some statements, and a function that does the same to `variables` and notes what AL prints."""
+    pairs = [random_statement(chance, depth) for _ in range(chance.randint(1, 3))]
+    return f"begin {'; '.join(text for text, _ in pairs)} end", lambda *state: [run(*state) for _, run in pairs]
+
+
+def random_statement(chance, depth):
+    name, node, sign = chance.choice("AB"), random_sum(chance), chance.choice(list(SIGNS))
+    kind = chance.choice(["assign", "if", "while", "to", "downto"]) if depth else "assign"
+    (body, run_body), (other, run_other) = (random_block(chance, depth - 1) if depth else (0, 0) for _ in range(2))
+    test, first, step = f"({name} {sign} {written(node)})", chance.randint(-2, 3), -1 if kind == "downto" else 1
+
+    def holds(variables):
+        return SIGNS[sign](variables[name], value(node, variables))
+
+    def run(variables, printed):
+        if kind == "assign":
+            variables[name] = value(node, variables)
+            printed.append(str(variables[name]))
+        elif kind == "if":
+            (run_body if holds(variables) else run_other)(variables, printed)
+        elif kind == "while":
+            while holds(variables) & (variables["Rounds"] < 6):
+                variables["Rounds"] += 1
+                run_body(variables, printed)
+        else:
+            variables["I"], last = first, first + 2 * step
+            while (last - variables["I"]) * step >= 0:
+                variables["Rounds"] += 1
+                run_body(variables, printed)
+                if variables["Rounds"] > 20 or (last - variables["I"]) * step <= 0:
+                    break
+                variables["I"] += step
+
+    loop = f"for I := {first} {kind} {first + 2 * step} do begin Rounds += 1; {body}; if Rounds > 20 then break end"
+    return {
+        "assign": f"{name} := {written(node)}; Message('%1', {name})",
+        "if": f"if {test} then {body} else {other}",
+        "while": f"while {test} and (Rounds < 6) do begin Rounds += 1; {body} end",
+    }.get(kind, loop), run
+
+
+def test_leaving_out_checks_never_changes_an_answer(company):
+    for seed in range(250):
+        (block, run), expected = random_block(random.Random(seed), 2), []
+        with suppress(ArithmeticError):
+            run(dict.fromkeys(("A", "B", "I", "Rounds"), 0), expected)
+        with company.reading(), suppress(RunError):
+            session = open_session(company)
+            run_program(f"var A, B, I, Rounds: Integer; {block};", session)
+        assert session.host.lines == expected, block

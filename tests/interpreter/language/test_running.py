@@ -120,6 +120,11 @@ def test_the_largest_code_that_parses_also_runs(session, statements, answer):
     assert session.host.lines == [answer]
 
 
+def test_an_object_pasted_as_a_program_is_told_apart(catalog):
+    [problem] = check_program("codeunit 50100 Job { trigger OnRun() begin end; }", catalog)
+    assert problem.message.startswith("This codeunit is an object, not a program.")
+
+
 def test_loops_nested_too_deeply_are_refused(catalog):
     [problem] = check_program("begin " + "while false do " * 19 + "; end;", catalog)
     assert problem.message.startswith("Loops nest more than 18 deep")
