@@ -26,7 +26,7 @@ def _by_number_or_header(signature: str) -> Iterator[str]:
 
 
 def _header(sheet: Sheet, column: int) -> str:
-    cell = sheet.read(1, column)
+    cell = sheet.read(sheet.header_row(), column)
     return "" if cell is None else str(cell).strip()
 
 
@@ -43,7 +43,7 @@ class _Columns(dict[str, int]):
 
 @builtin("ExcelColumn(Header: Text): Integer")
 def column_of(session: Session, header: str) -> int:
-    """The number of the data sheet's first column that has this header in row 1, in any case; 0 if none has."""
+    """The number of the data sheet's first column that has this header, in any case; 0 if none has."""
     return session.state(_Columns).find(session.host.sheet(), header)
 
 
@@ -115,7 +115,7 @@ def _declare_getter(kind: Kind) -> None:
             raise DataError(f"Row {row}, column {column} of the data sheet: {error}") from None
 
     get.__doc__ = (
-        f"Reads a cell of the data sheet as {kind}, by column number or header; data starts in row 2 under headers. "
+        f"Reads a cell of the data sheet as {kind}, by column number or header; data starts under ExcelHeaderRow. "
         "An empty cell gives the default."
     )
     builtin(*_by_number_or_header(f"ExcelGet{kind}(Row: Integer, COLUMN): {kind}"))(get)
@@ -136,7 +136,7 @@ def set_cell(session: Session, row: int, column: int | str, held: Variant) -> No
     """Writes a cell of the data sheet, keeping the type of a number, date or Boolean. A new header adds a column."""
     sheet = session.host.sheet()
     if isinstance(column, str) and column.strip() and not column_of(session, column):
-        sheet.write(*_located(session, 1, column_count(session) + 1), column)
+        sheet.write(*_located(session, sheet.header_row(), column_count(session) + 1), column)
     sheet.write(*_located(session, row, column), _cell(session, held))
 
 
@@ -154,6 +154,12 @@ def add_row(session: Session, *values: Variant) -> int:
     for column, held in enumerate(values, 1):
         set_cell(session, row, column, held)
     return row
+
+
+@builtin("ExcelHeaderRow(): Integer")
+def header_row(session: Session) -> int:
+    """The row of the data sheet that holds its headers: 1, unless titles stand above them."""
+    return session.host.sheet().header_row()
 
 
 @builtin("ExcelRowCount(): Integer")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -14,7 +14,7 @@ from sqlengine.errors import CompanyError, DataError, did_you_mean
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import ROW_VERSION, App, AppObject, Enum, ObjectInfo, Table
 from sqlengine.storage import definitions, file, layout
-from sqlengine.storage.changes import ChangeSet, Redefinition
+from sqlengine.storage.changes import LACKING, ChangeSet, Redefinition
 from sqlengine.storage.flowfields import FlowFields
 from sqlengine.storage.history import History
 from sqlengine.storage.origins import Origin
@@ -194,6 +194,10 @@ class Company:
         if run := self._transactions.run:
             run.triggers[name] = None
 
+    def note_lacking_triggers(self, owner: str) -> None:
+        """Names what was installed without its code, where a write would have run its triggers."""
+        self.note_trigger(LACKING + owner)
+
     def interrupt(self) -> None:
         """From any thread: ends the statement that SQLite is working on with KeyboardInterrupt."""
         self.database.connection.interrupt()
@@ -201,14 +205,20 @@ class Company:
     def apply(self, change_set: ChangeSet) -> int | None:
         """Commits exactly what was rehearsed, and gives its number in the history."""
         with self.run(change_set.label) as run:
-            self.lock()
-            if self.revision != change_set.revision:
-                raise StaleError(f"{self.name} has changed since the rehearsal, so nothing was applied.")
-            run.triggers = dict.fromkeys(change_set.triggers)
-            self.define(run, change_set.redefinitions)
-            self._apply(change_set)
-            self.note_origins(run, change_set.origins)
+            self.replay(change_set)
         return run.entry
+
+    def replay(self, change_set: ChangeSet) -> None:
+        """Makes what was rehearsed part of the open run. A rehearsal can so go on from an earlier one."""
+        self.lock()
+        if self.revision != change_set.revision:
+            raise StaleError(f"{self.name} has changed since the rehearsal, so nothing was applied.")
+        run = self._transactions.run
+        assert run
+        run.triggers |= dict.fromkeys(change_set.triggers)
+        self.define(run, change_set.redefinitions)
+        self._apply(change_set)
+        self.note_origins(run, change_set.origins)
 
     def undo(self, expected: int | None = None) -> ChangeSet:
         """Reverts the newest change set that still stands, provided that it is the `expected` one, and gives it."""
@@ -265,6 +275,14 @@ class Company:
                 if field == ROW_VERSION:
                     stamps.row_version = max(stamps.row_version, max(stored, default=0))
 
+    @contextmanager
+    def installing(self) -> Iterator[None]:
+        """The installations within it take effect together, or not at all."""
+        is_open = self._transactions.run and self._transactions.run.mode is Mode.UNRECORDED
+        with nullcontext() if is_open else self._transactions.running("an installation", Mode.UNRECORDED):
+            self.lock()
+            yield
+
     def install(
         self,
         app: App,
@@ -277,8 +295,7 @@ class Company:
 
         `tables` and `enums` are the merged definitions that may have changed. One whose object is gone is dropped.
         """
-        with self._transactions.running("an installation", Mode.UNRECORDED):
-            self.lock()
+        with self.installing():
             definitions.install(self._state, app, objects, tables, enums, superseded)
             if self.history.entries():
                 self.history.begin(f"Install {app.name}", "install")
@@ -291,7 +308,7 @@ class Company:
             run.redefinitions = tuple(redefinitions)
 
     def note_origins(self, run: Run, origins: Sequence[Origin]) -> None:
-        """Makes the run an import. From then on the company is no mere demo, since its history keeps even undone rows."""
+        """Makes the run an import. The company is a demo no more, even after an undo: history keeps the rows."""
         self.lock()
         if origins:
             run.origins = tuple(origins)

@@ -9,10 +9,10 @@ from sqlengine.errors import DataError, did_you_mean
 from sqlengine.schema.model import Table
 from toolbox_desktop.agents import reports
 from toolbox_desktop.agents.tooling import engine_tool
-from toolbox_desktop.workspace.jobs import objects, tables
+from toolbox_desktop.workspace.jobs import objects, programs, tables
 from toolbox_desktop.workspace.jobs.objects import Found
 from toolbox_desktop.workspace.results import counted
-from toolbox_desktop.workspace.sheet.cells import cell_text
+from toolbox_desktop.workspace.tabular.cells import cell_text
 from toolbox_desktop.workspace.workspace import Workspace
 
 ObjectKind = Literal["table", "field", "page", "report", "codeunit", "query", "xmlport", "enum"]
@@ -76,6 +76,10 @@ class Discovery:
         used = [index for index in range(len(columns)) if index < len(found.primary_key) or any(r[index] for r in rows)]
         text = reports.rows_text([columns[index] for index in used], [[row[index] for index in used] for row in rows])
         return f"{counted(len(rows), 'row')} of {found.name}:\n{text}"
+
+    async def find_functions(self, query: Annotated[str, "A function, method or type name, or a topic"]) -> str:
+        """Searches the catalog of the AL functions and methods that ToolBox supports."""
+        return await self._lookups.call(programs.search_functions, query)
 
     async def read_sheet(self, first_row: int = 1, count: int = 30, sheet: str = "") -> str:
         """Reads rows of the Excel data sheet, by default of the one in view."""

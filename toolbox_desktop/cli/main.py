@@ -3,13 +3,27 @@
 import multiprocessing
 import sys
 from importlib import import_module
+from keyword import iskeyword
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import typer
 
 # Each module has a typer `app`, or else a function with the command's name.
-COMMANDS = ("run", "check", "test", "sql", "changes", "undo", "ask", "conversations", "provider", "company", "app")
+COMMANDS = (
+    "run",
+    "check",
+    "test",
+    "sql",
+    "changes",
+    "undo",
+    "ask",
+    "conversations",
+    "provider",
+    "company",
+    "import",
+    "app",
+)
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
@@ -28,11 +42,12 @@ def build(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
             raise typer.BadParameter("put --company and --read-only after the command's name.")
 
     for name in names:
-        module = import_module(f"toolbox_desktop.cli.{name}")
+        own = f"{name}_" if iskeyword(name) else name
+        module = import_module(f"toolbox_desktop.cli.{own}")
         if isinstance(group := getattr(module, "app", None), typer.Typer):
             app.add_typer(group, name=name)
         else:
-            app.command(name)(getattr(module, name))
+            app.command(name)(getattr(module, own))
     return app
 
 

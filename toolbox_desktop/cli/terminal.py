@@ -7,7 +7,8 @@ from pathlib import Path
 
 import typer
 
-from toolbox_desktop.cli.output import change_lines, notify, print_rows
+from toolbox_desktop.cli.output import notify, print_rows
+from toolbox_desktop.workspace.change_text import change_lines
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import StoppedError
 from toolbox_desktop.workspace.events import AllowHost, Choose, Confirm, Dumped, Output, Printed, Progress, Question
@@ -34,7 +35,9 @@ class Terminal:
         self.data_sheet = DataSheet()
         self._yes = yes
         if sheet:
-            self.data_sheet.load(read_book(sheet))
+            self.data_sheet.load(book := read_book(sheet))
+            for notice in book.notices:
+                notify(notice)
 
     def show(self, output: Output) -> None:
         match output:

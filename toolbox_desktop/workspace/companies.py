@@ -35,10 +35,17 @@ def create(
 
     if entries is not None and not 0 <= entries <= MAX_ENTRIES:
         raise WorkspaceError(f"A demo company can have up to {MAX_ENTRIES:,} G/L entries.")
-    with file.drafted(_free_path(home, name)) as draft, with_standard_app(draft) as company:
+    with drafting(home, name) as company:
         if demo or entries:
             with file.unjournaled(company.database):
                 fill_demo(company, entries, report)
+
+
+@contextmanager
+def drafting(home: Home, name: str) -> Iterator[Company]:
+    """A new company to fill. It appears in the home folder only if that succeeds."""
+    with file.drafted(_free_path(home, name)) as draft, with_standard_app(draft) as company:
+        yield company
 
 
 @contextmanager

@@ -15,10 +15,10 @@ from sqlengine.values.types import CHOICES, NUMBERS, TEXTS, FieldType, Kind, Val
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.results import Column
-from toolbox_desktop.workspace.sheet.cells import Cell
+from toolbox_desktop.workspace.tabular.cells import Cell
+from toolbox_desktop.workspace.tabular.delimited import guarded
 
 Rows = Iterable[Sequence[Value]]
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def plain_text(type: FieldType) -> Callable[[Value], str]:
@@ -38,13 +38,8 @@ def plain_text(type: FieldType) -> Callable[[Value], str]:
     return lambda value: format_value(value, type, INVARIANT, XML)
 
 
-def as_spreadsheet_text(text: str) -> str:
-    """Excel would run text that starts like a formula; after an apostrophe it stays text."""
-    return f"'{text}" if text.startswith(_STARTS_A_FORMULA) else text
-
-
 def write_csv(columns: Sequence[Column], rows: Rows, stream: TextIO, *, for_spreadsheet: bool = False) -> None:
-    guard = as_spreadsheet_text if for_spreadsheet else str
+    guard = guarded if for_spreadsheet else str
     spell = [guard if column.type.kind in TEXTS else plain_text(column.type) for column in columns]
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(guard(column.name) for column in columns)

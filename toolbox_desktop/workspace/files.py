@@ -6,8 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from toolbox_desktop.workspace.errors import WorkspaceError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 MAX_TEXT_BYTES = 200 * 1024 * 1024
 
@@ -20,6 +24,14 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
+    return str(_reading(data, name)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes, name: str) -> str:
+    return _reading(data, name).encoding
+
+
+def _reading(data: bytes, name: str) -> "CharsetMatch":
     from charset_normalizer import from_bytes
 
     # More code pages than one cannot be told apart in a short file, and what is valid as Unicode is Unicode.
@@ -27,7 +39,7 @@ def decode(data: bytes, name: str) -> str:
     match = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise WorkspaceError(f"{name} is not a text file. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return match
 
 
 def refuse_if_unwritable(path: Path) -> None:

@@ -61,6 +61,7 @@ class Outcome:
     seconds: float = 0
     grids: list[Grid] = field(default_factory=list)  # of a script's queries
     notes: list[str] = field(default_factory=list)  # of its writes, such as "3 rows updated in Customer"
+    warnings: list[str] = field(default_factory=list)  # of values in its results that are not what they seem
     entry: int | None = None  # in the change history, if it committed a change; a failed run can have, by Commit()
     tallies: tuple[TableTally, ...] = ()  # of what it committed, or would change
     rehearsed: ChangeSet | None = None  # waits for approval

@@ -7,4 +7,5 @@ enum 5419 "Replenishment System"
     value(1; "Prod. Order") { }
     value(2; Transfer) { }
     value(4; " ") { }
+    value(3; Assembly) { }
 }

@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlengine.dialect import sheet
 from sqlengine.dialect.lexer import quote_name
 from sqlengine.dialect.lowering.binder import Binder
+from sqlengine.dialect.lowering.imported import ImportedSource
 from sqlengine.dialect.lowering.relations import follow_relation
 from sqlengine.dialect.lowering.scope import Context, Named, Scope
 from sqlengine.dialect.lowering.sources import LateralSource, QuerySource, SheetSource, Source, TableSource
@@ -73,7 +74,7 @@ class FromClause:
     def _source(self, node: Node) -> Source:
         context = self.scope.context
         if isinstance(node, exp.Table):
-            return _named_source(node, context)
+            return _named_source(node, context, is_searched=bool(self._parts or context.outer_sources))
         if isinstance(node, exp.Lateral):
             query = self._lower_query(node.this.this, Binder(self.scope, "FROM").inner_context)
             return LateralSource(node.this.alias, context.translation.alias(), renamed(query, node.this))
@@ -143,7 +144,8 @@ class FromClause:
         return joined("AND", [compare("=", *pair).sql for pair in pairs]), pairs
 
 
-def _named_source(node: exp.Table, context: Context) -> Source:
+def _named_source(node: exp.Table, context: Context, *, is_searched: bool) -> Source:
+    """`is_searched` if it may be read once for each row of another source."""
     translation, name = context.translation, node.name
     if cte := context.ctes.get(name.lower()):
         return QuerySource(node.alias_or_name, translation.alias(), renamed(cte[1], node), cte[0])
@@ -153,7 +155,8 @@ def _named_source(node: exp.Table, context: Context) -> Source:
     if name.lower() == sheet.NAME.lower() and translation.sheet:
         return SheetSource(node.alias_or_name, translation.sheet, translation)
     if table := catalog.find_table(name):
-        return TableSource(node.alias_or_name, table, translation)
+        kind = ImportedSource if is_searched and any(field.is_imported for field in table.fields) else TableSource
+        return kind(node.alias_or_name, table, translation)
     if name.lower() == sheet.NAME.lower():
         raise DataError("There is no data sheet. Open a workbook, or pass --sheet.")
     hint = did_you_mean(name, map(quote_name, [*context.ctes, *(info.name for info in catalog.objects("table"))]))

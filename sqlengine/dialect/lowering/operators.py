@@ -86,7 +86,7 @@ def _comparison(
     if isinstance(node.expression, exp.Any | exp.All):
         return lower(node.expression, binder)
     left, right = binder(node.this), binder(node.expression)
-    if isinstance(node, exp.EQ):
+    if isinstance(node, exp.EQ) and not (left.constant or right.constant):
         binder.translation.equated.update(term.sql for term in comparable(left, right))
     return compare(COMPARISONS[type(node)], left, right)
 

@@ -4,14 +4,17 @@ import asyncio
 import csv
 import html
 import io
+import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
-from toolbox_desktop.workspace.export import as_spreadsheet_text
+from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.tabular.delimited import guarded
 
+_OWN_FORMAT = "application/x-toolbox-cells"
 _HEAD = (
     '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><meta charset="utf-8">'
     r'<style>.t{mso-number-format:"\@";white-space:pre-wrap} br{mso-data-placement:same-cell}</style>'
@@ -26,22 +29,38 @@ class Copied(NamedTuple):
 
 async def put(rows: Sequence[Sequence[Copied]]) -> None:
     """As tab-separated text, and as a table that tells a spreadsheet to keep 00123 and =1+1 as text."""
-    text, table = await asyncio.to_thread(lambda: (_tabbed(rows), _table(rows)))
+    text, table, entries = await asyncio.to_thread(lambda: (_tabbed(rows), _table(rows), _entries(rows)))
     data = QMimeData()
     data.setText(rows[0][0].text if len(rows) == 1 == len(rows[0]) else text)
     data.setHtml(table)
+    data.setData(_OWN_FORMAT, entries)
     QGuiApplication.clipboard().setMimeData(data)
 
 
 def take() -> list[list[str]]:
-    return [row or [""] for row in csv.reader(io.StringIO(QGuiApplication.clipboard().text(), newline=""), "excel-tab")]
+    """Each cell as one would type it into the data sheet."""
+    data = QGuiApplication.clipboard().mimeData()
+    if data and data.hasFormat(_OWN_FORMAT):
+        return list(json.loads(bytes(data.data(_OWN_FORMAT).data())))
+    rows = csv.reader(io.StringIO(QGuiApplication.clipboard().text(), newline=""), "excel-tab")
+    try:
+        return [row or [""] for row in rows]
+    except csv.Error as error:
+        raise WorkspaceError(f"The clipboard cannot be read as cells: {error}.") from error
 
 
 def _tabbed(rows: Iterable[Sequence[Copied]]) -> str:
     stream = io.StringIO()
-    texts = ([as_spreadsheet_text(cell.text) if cell.is_text else cell.text for cell in row] for row in rows)
+    texts = ([guarded(cell.text) if cell.is_text else cell.text for cell in row] for row in rows)
     csv.writer(stream, "excel-tab", lineterminator="\n").writerows(texts)
     return stream.getvalue()
+
+
+def _entries(rows: Iterable[Sequence[Copied]]) -> bytes:
+    texts = [
+        [f"'{cell.text}" if cell.is_text and cell.text else cell.number or cell.text for cell in row] for row in rows
+    ]
+    return json.dumps(texts).encode()
 
 
 def _table(rows: Iterable[Sequence[Copied]]) -> str:

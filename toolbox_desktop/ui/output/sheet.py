@@ -30,8 +30,9 @@ from toolbox_desktop.ui.widgets import (
     row,
     styled,
 )
-from toolbox_desktop.workspace.sheet.cells import Cell, cell_text, typed_cell
+from toolbox_desktop.workspace.sheet.cells import typed_cell
 from toolbox_desktop.workspace.sheet.model import Book, DataSheet
+from toolbox_desktop.workspace.tabular.cells import Cell, cell_text
 from toolbox_desktop.workspace.workspace import Workspace
 
 SUFFIXES = (".xlsx", ".xlsm", ".csv")
@@ -41,11 +42,6 @@ DISCARD = 2  # a dialog's result, beside rejected and accepted
 
 def column_letters(column: int) -> str:
     return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def _entered(text: str) -> Cell:
-    """As in Excel, an apostrophe in front keeps what follows as text."""
-    return text[1:] if text.startswith("'") else typed_cell(text)
 
 
 def _is_number(cell: Cell) -> bool:
@@ -75,10 +71,10 @@ class _Cells(GridModel):
 
     def begin_edit(self, row: int, column: int) -> str:
         cell = self._sheet.cell(row, column)
-        return f"'{cell}" if isinstance(cell, str) and _entered(cell) != cell else cell_text(cell)
+        return f"'{cell}" if isinstance(cell, str) and typed_cell(cell) != cell else cell_text(cell)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self._sheet.write({(index.row(), index.column()): _entered(value)})
+        self._sheet.write({(index.row(), index.column()): typed_cell(value)})
         return True
 
     async def copied(self, selection: Selection) -> list[list[Copied]]:
@@ -95,7 +91,7 @@ class SheetView(GridView):
         super().__init__(cells, "Data sheet")
         self._sheet = sheet
         self.headings.setDefaultSectionSize(96)
-        self.offers += [("Paste", self.paste), ("Clear", self.erase)]
+        self.offers += [("Cut", self.cut), ("Paste", self.paste), ("Clear", self.erase)]
 
     def undo(self) -> None:
         self._sheet.undo()
@@ -103,11 +99,19 @@ class SheetView(GridView):
     def redo(self) -> None:
         self._sheet.redo()
 
+    def cut(self) -> None:
+        async def work(cells: list[tuple[int, int]]) -> None:
+            await self.put_on_clipboard()
+            self._sheet.write(dict.fromkeys(cells))
+
+        if self.selection.size:
+            start(work(list(self._filled())))
+
     def paste(self) -> None:
         if selection := self.selection.blocks:
             top, left = min(rows.start for rows, _ in selection), self.selection.columns[0]
             rows = enumerate(clipboard.take(), top)
-            self._sheet.write({(n, m): _entered(text) for n, texts in rows for m, text in enumerate(texts, left)})
+            self._sheet.write({(n, m): typed_cell(text) for n, texts in rows for m, text in enumerate(texts, left)})
 
     def erase(self) -> None:
         self._sheet.write(dict.fromkeys(self._filled()))
@@ -156,8 +160,12 @@ class SheetPanel(Panel):
         paths = [path] if path else await dialogs.files_to_open(self, "Open Data Sheet", kinds)
         if paths and await self.may_discard():
             self.notice.tell(f"Opening {paths[0].name}…")
-            await self._workspace.open_sheet(paths[0])
-            self.notice.hide()
+            try:
+                await self._workspace.open_sheet(paths[0])
+            finally:
+                self.notice.hide()
+            if notices := self._sheet.book.notices:
+                self.notice.tell(" ".join(notices), level="warning")
 
     async def save(self, *, ask_where: bool = False) -> bool:
         path = self._path

@@ -8,6 +8,8 @@ from interpreter.runtime.errors import RunError
 from sqlengine.editing import SourceError
 from sqlengine.errors import EngineError
 from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.events import Printed
+from toolbox_desktop.workspace.provenance import flow_field_warnings
 from toolbox_desktop.workspace.results import Failure, Outcome
 
 
@@ -18,7 +20,11 @@ def running(context: Context, label: str, *, rehearse: bool) -> Iterator[Outcome
     started = time.perf_counter()
     try:
         with company.run(label, rehearse=rehearse) as run:
-            yield outcome
+            company.flow_fields.used.clear()
+            try:
+                yield outcome
+            finally:
+                _warn(context, outcome)
     except EngineError as error:
         outcome.failure, outcome.sheet_changes = failure_of(error), {}
         outcome.grids, outcome.notes = [], []
@@ -28,6 +34,13 @@ def running(context: Context, label: str, *, rehearse: bool) -> Iterator[Outcome
         outcome.rehearsed, outcome.tallies = run.rehearsed, run.rehearsed.tallies()
     elif run and run.entry:
         outcome.entry, outcome.tallies = run.entry, company.history.tallies(run.entry)
+
+
+def _warn(context: Context, outcome: Outcome) -> None:
+    """Also after a failure, which a false zero may have caused."""
+    outcome.warnings = flow_field_warnings(context.company, context.company.flow_fields.used)
+    if outcome.warnings:
+        context.channel.show(Printed(outcome.warnings, notice=True))
 
 
 def failure_of(error: EngineError) -> Failure:

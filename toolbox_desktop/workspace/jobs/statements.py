@@ -1,17 +1,16 @@
 """Jobs on ToolBox SQL."""
 
+import re
 from typing import TYPE_CHECKING
 
-from sqlengine.dialect.sheet import Sheet
-
 from sqlengine.dialect.script import writes
+from sqlengine.dialect.sheet import Sheet
 from sqlengine.editing import Completions, Problem
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.events import ConfirmAllRows
+from toolbox_desktop.workspace.events import ConfirmAllRows, Printed
 from toolbox_desktop.workspace.jobs.programs import writer_for
 from toolbox_desktop.workspace.jobs.running import running
 from toolbox_desktop.workspace.results import Column, Outcome, counted
-from toolbox_desktop.workspace.sheet.cells import cell_text
 
 if TYPE_CHECKING:
     from sqlengine.dialect.results import Result
@@ -48,8 +47,10 @@ def run_sql(context: Context, script: str, name: str = "", *, rehearse: bool = F
     def confirm(question: str) -> bool:
         return bool(context.channel.ask(ConfirmAllRows(question)))
 
-    sheet = _sheet(context, script)
+    sheet, notes = _read_sheet(context, script)
     with running(context, name or " ".join(script.split())[:100], rehearse=rehearse) as outcome:
+        if notes:
+            context.channel.show(Printed([f"Sheet: {note}" for note in notes], notice=True))
         writer = writer_for(context, rehearsal=rehearse) if writes(script) else None
         for result in execute(script, context.company, writer, sheet, confirm):
             if isinstance(result, Written):
@@ -64,9 +65,13 @@ def columns_of(result: "Result") -> list[Column]:
 
 
 def _sheet(context: Context, script: str) -> Sheet | None:
-    """The first row that holds anything names the columns."""
-    if "sheet" not in script.lower():
-        return None
+    return _read_sheet(context, script)[0]
+
+
+def _read_sheet(context: Context, script: str) -> tuple[Sheet | None, list[str]]:
+    if not re.search(r"\bsheet\b", script, re.IGNORECASE):
+        return None, []
+    from toolbox_desktop.workspace.sheet.querying import as_table
+
     snapshot = context.channel.sheet()
-    rows = [row for row in snapshot.sheets[snapshot.current] if any(cell is not None for cell in row)]
-    return Sheet(list(map(cell_text, rows[0])), rows[1:]) if rows else None
+    return as_table(snapshot.sheets[snapshot.current])

@@ -15,6 +15,7 @@ from toolbox_desktop.workspace.grids import Row, Rows
 from toolbox_desktop.workspace.jobs.programs import writer_for
 from toolbox_desktop.workspace.jobs.running import running
 from toolbox_desktop.workspace.jobs.statements import columns_of
+from toolbox_desktop.workspace.provenance import Provenance, provenance
 from toolbox_desktop.workspace.results import Column, Grid, Outcome
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ def open_table(context: Context, name: str | int) -> tuple[Table, Grid]:
     with context.company.reading():
         table = context.company.catalog.table(name)
         return table, context.grids.add(table.name, *_select(context, table, ""))
+
+
+def table_provenance(context: Context, name: str | int) -> Provenance:
+    with context.company.reading():
+        return provenance(context.company, context.company.catalog.table(name))
 
 
 def sample_table(context: Context, name: str | int, where: str, count: int) -> tuple[list[Column], list[Row]]:

@@ -1,23 +1,18 @@
-"""The values of a sheet's cells, and their text."""
+"""A sheet's cells, and what a user types into them."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, time
-from decimal import Decimal
 from typing import TypeAlias
 
-from sqlengine.values.decimals import plain
+from sqlengine.values.region import Region
 from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.tabular import spellings
+from toolbox_desktop.workspace.tabular.cells import Cell, cell_text, is_number, whole_if_written_so
 
-Cell: TypeAlias = str | Decimal | int | bool | date | datetime | time | None
 CellChanges: TypeAlias = dict[tuple[int, int], Cell]  # by row and column, from 0
 SheetChanges: TypeAlias = dict[str, CellChanges]  # by the name of the sheet, which may be new
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 1_048_576, 16_384, 32_767  # as in Excel
-_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,20 +36,32 @@ def refuse_what_excel_cannot_hold(changes: Mapping[tuple[int, int], Cell]) -> No
             raise WorkspaceError(f"A cell holds at most {MAX_CELL_LENGTH:,} characters.")
 
 
-def cell_text(cell: Cell) -> str:
-    if isinstance(cell, bool):
-        return "TRUE" if cell else "FALSE"
-    return "" if cell is None else plain(cell) if isinstance(cell, Decimal) else str(cell)
+def regional_text(cell: Cell, region: Region) -> str:
+    """The text that `typed_cell` reads as this cell again, unless the cell is a text."""
+    return cell_text(cell).replace(".", region.decimal_point) if is_number(cell) else cell_text(cell)
 
 
-def typed_cell(text: str) -> Cell:
-    """Only what has one reading becomes a number, date or Boolean: 007 and 1,234 stay text."""
+def typed_cell(text: str, region: Region | None = None) -> Cell:
+    """As Excel takes it in the region, but 007 stays text. Without a region, only what is the same in all is read."""
     if text.startswith("'"):  # as in Excel
         return text[1:]
     bare = text.strip()
-    if match := _NUMBER.fullmatch(bare):
-        return Decimal(bare) if match[2] else int(bare)
-    if _DATE.fullmatch(bare):
-        with suppress(ValueError):
-            return date.fromisoformat(bare)
-    return {"TRUE": True, "FALSE": False, "": None}.get(bare.upper(), text)
+    if bare.upper() in ("", "TRUE", "FALSE"):
+        return bare.upper() == "TRUE" if bare else None
+    if (region or not set(bare) & set(", '")) and not spellings.looks_like_code(bare):
+        number = spellings.read_number(bare, region.decimal_point if region else ".")
+        if number is not None:
+            return whole_if_written_so(number)
+    if not region and spellings.date_separator(bare):
+        return text
+    moment = spellings.read_moment(bare, region.date_order if region else "YMD") or spellings.read_time(bare)
+    return text if moment is None or getattr(moment, "tzinfo", None) else moment
+
+
+def cell_block(rows: Sequence[Sequence[Cell]], first_row: int, first_column: int) -> CellChanges:
+    """Rows as a model gives them, placed by row and column from 1. Their texts are read as if they were typed."""
+    return {
+        (row, column): typed_cell(cell) if isinstance(cell, str) else cell
+        for row, cells in enumerate(rows, first_row - 1)
+        for column, cell in enumerate(cells, first_column - 1)
+    }

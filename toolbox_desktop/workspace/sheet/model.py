@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from toolbox_desktop.workspace.sheet.cells import (
-    Cell,
     CellChanges,
     SheetChanges,
     Snapshot,
     cell_at,
     refuse_what_excel_cannot_hold,
 )
+from toolbox_desktop.workspace.tabular.cells import Cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +34,7 @@ class Book:
     sheets: dict[str, list[list[Cell]]] = field(default_factory=lambda: {"Sheet1": []})
     origin: Origin | None = None
     file: SavedFile | None = None
+    notices: list[str] = field(default_factory=list)  # about how it was read
 
 
 class DataSheet:

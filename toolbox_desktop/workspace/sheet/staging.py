@@ -9,7 +9,9 @@ from interpreter.runtime.host import Cell as ProgramCell
 from sqlengine.errors import DataError
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.sheet.cells import SheetChanges, Snapshot, cell_at, refuse_what_excel_cannot_hold
+from toolbox_desktop.workspace.tabular.layout import find_header
 
+_HEADER_ROWS = 100  # among which the headers are looked for
 _SHEET_NAME = re.compile(r"[^\\/?*:\[\]\x00-\x1f]{1,31}")
 
 
@@ -20,6 +22,7 @@ class StagedSheet:
         self.changes: SheetChanges = {}
         self._sheets = dict(snapshot.sheets)
         self._sizes: dict[str, tuple[int, int]] = {}
+        self._headers: dict[str, int] = {}
         self._name = snapshot.current
 
     def names(self) -> Sequence[str]:
@@ -37,6 +40,14 @@ class StagedSheet:
             self._sizes[self._name] = len(rows), max(map(len, rows), default=0)
         return self._sizes[self._name]
 
+    def header_row(self) -> int:
+        """Once a program has written above or into the headers, they are looked for again."""
+        if self._name not in self._headers:
+            rows, columns = self.size()
+            top = [[self.read(n + 1, m + 1) for m in range(columns)] for n in range(min(rows, _HEADER_ROWS))]
+            self._headers[self._name] = find_header(top) + 1
+        return self._headers[self._name]
+
     def read(self, row: int, column: int) -> ProgramCell:
         place = (row - 1, column - 1)
         cell = self.changes.get(self._name, {}).get(place, cell_at(self._sheets[self._name], *place))
@@ -49,6 +60,8 @@ class StagedSheet:
         except WorkspaceError as error:
             raise DataError(str(error)) from None
         self.changes.setdefault(self._name, {}).update(change)
+        if row <= self._headers.get(self._name, 0):
+            del self._headers[self._name]
         rows, columns = self.size()
         self._sizes[self._name] = max(rows, row), max(columns, column)
 
@@ -57,3 +70,4 @@ class StagedSheet:
         places = (place for number, row in enumerate(rows) for place in product([number], range(len(row))))
         self.changes[self._name] = dict.fromkeys(places)
         self._sizes[self._name] = 0, 0
+        self._headers.pop(self._name, None)

@@ -1,6 +1,5 @@
 """Writing cells to a workbook or a CSV file."""
 
-import csv
 import io
 import re
 import warnings
@@ -20,22 +19,19 @@ from openpyxl.utils import get_column_letter
 
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.errors import WorkspaceError
-from toolbox_desktop.workspace.sheet.cells import MAX_CELL_LENGTH, MAX_ROWS, Cell, SheetChanges, cell_text
+from toolbox_desktop.workspace.sheet.cells import MAX_CELL_LENGTH, MAX_ROWS, SheetChanges
+from toolbox_desktop.workspace.sheet.csv_editing import edited_csv
 from toolbox_desktop.workspace.sheet.model import Origin, SavedFile
-from toolbox_desktop.workspace.sheet.reading import WORKBOOKS, digest, read_csv
+from toolbox_desktop.workspace.sheet.reading import ONLY_SHEET, book_of, digest
+from toolbox_desktop.workspace.tabular.cells import Cell, cell_text, excel_digits, is_number
+from toolbox_desktop.workspace.tabular.formats import CSV_FILES
 
-_HUGE = 10**9
-_VISIBLE = Decimal("0.000005")
 _REBUILT = {"calcChain.xml", "sharedString.xml"}
 
 
 def _for_excel(cell: Cell) -> Cell:
     """Excel keeps 15 digits and no date before 1900. What it would change goes in as text."""
-    if (
-        isinstance(cell, Decimal | int)
-        and not -_HUGE < cell < _HUGE
-        and abs(Decimal(f"{cell:.15g}") - cell) >= _VISIBLE
-    ):
+    if is_number(cell) and not -1e9 < cell < 1e9 and excel_digits(Decimal(cell)) is None:
         return cell_text(cell)
     if isinstance(cell, date) and cell.year < 1900:
         return cell_text(cell)
@@ -73,10 +69,7 @@ def write_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], path: Pa
 
 def save_book(origin: Origin | None, edits: SheetChanges, path: Path, last: SavedFile | None) -> SavedFile:
     """Saves `origin` with the edits at `path`, or as a copy beside it where that would lose anything."""
-    is_csv = origin is not None and origin.path.suffix.lower() == ".csv"
-    if path.suffix.lower() not in ((".csv",) if is_csv else WORKBOOKS):
-        raise WorkspaceError(f"{path.name} must end in {'.csv' if is_csv else '.xlsx'}.")
-    content, lost = _edited_csv(origin, edits) if origin and is_csv else _edited_workbook(origin, edits)
+    content, lost = _content(origin, edits, path)
     cause = ""
     if lost and origin and path.exists() and origin.path.exists() and path.samefile(origin.path):
         cause = f"{path.name} holds parts that saving would lose ({', '.join(lost)})"
@@ -87,29 +80,42 @@ def save_book(origin: Origin | None, edits: SheetChanges, path: Path, last: Save
         path = next(name for name in names if not name.exists())
     with files.replacing(path) as draft:
         draft.write_bytes(content)
-    return SavedFile(path, digest(content), cause and f"{cause}, so this was saved as {path.name}.")
+    if cause:
+        return SavedFile(path, digest(content), f"{cause}, so this was saved as {path.name}.")
+    is_news = lost and not (last and last.path == path)
+    return SavedFile(
+        path, digest(content), f"{path.name} lacks parts of the original ({', '.join(lost)})." if is_news else ""
+    )
 
 
-def _edited_csv(origin: Origin, edits: SheetChanges) -> tuple[bytes, list[str]]:
-    from toolbox_desktop.workspace.export import as_spreadsheet_text
+def _content(origin: Origin | None, edits: SheetChanges, path: Path) -> tuple[bytes, list[str]]:
+    """The new file, and the names of what it lacks."""
+    suffix, was = path.suffix.lower(), origin.path.suffix.lower() if origin else ""
+    if suffix not in (was or ".xlsx", ".xlsx", ".csv"):
+        raise WorkspaceError(f"{path.name} must end in .xlsx or .csv.")
+    if origin and suffix != was:  # another format takes only the values
+        origin, edits = None, _all_cells(origin, edits)
+    if suffix not in CSV_FILES:
+        return _edited_workbook(origin, edits)
+    if len(edits.keys() | ({ONLY_SHEET} if origin else set())) > 1:
+        raise WorkspaceError("A CSV file holds one sheet, and this workbook has more. Save it as .xlsx.")
+    return edited_csv(origin, next(iter(edits.values()), {})), []
 
-    if len(edits.keys() - {"Sheet1"}):
-        raise WorkspaceError("A CSV file holds one sheet, and this workbook now has more.")
-    rows, delimiter = read_csv(origin)
-    for (row, column), cell in edits.get("Sheet1", {}).items():
-        rows.extend([] for _ in range(row + 1 - len(rows)))
-        rows[row].extend([""] * (column + 1 - len(rows[row])))
-        rows[row][column] = as_spreadsheet_text(cell) if isinstance(cell, str) else cell_text(cell)
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue().encode("utf-8-sig"), []
+
+def _all_cells(origin: Origin, edits: SheetChanges) -> SheetChanges:
+    sheets = {
+        name: {(n, m): cell for n, row in enumerate(rows) for m, cell in enumerate(row) if cell is not None}
+        for name, rows in book_of(origin).sheets.items()
+    }
+    return {name: sheets.get(name, {}) | edits.get(name, {}) for name in sheets | edits}
 
 
 def _edited_workbook(origin: Origin | None, edits: SheetChanges) -> tuple[bytes, list[str]]:
-    """The new file, and the names of what it lacks."""
     with warnings.catch_warnings(record=True) as dropped:
         warnings.simplefilter("always", UserWarning)
         book = _load(origin)
+    if not origin and edits and ONLY_SHEET not in edits:
+        book.remove(book[ONLY_SHEET])
     for name, cells in edits.items():
         sheet = book[name] if name in book else book.create_sheet(name)
         for (row, column), cell in cells.items():
@@ -118,6 +124,7 @@ def _edited_workbook(origin: Origin | None, edits: SheetChanges) -> tuple[bytes,
                 _put(target, cell)
             elif cell is not None:
                 raise WorkspaceError(f"{target.coordinate} on {name} is hidden by merged cells, so it cannot be saved.")
+    _unbind(book)
     saved = io.BytesIO()
     book.save(saved)
     lost = _lost_parts(origin.content, saved.getvalue()) if origin else []
@@ -128,8 +135,16 @@ def _load(origin: Origin | None) -> Workbook:
     if origin:
         return load_workbook(io.BytesIO(origin.content), rich_text=True, keep_vba=origin.path.suffix.lower() == ".xlsm")
     book = Workbook()
-    book.worksheets[0].title = "Sheet1"
+    book.worksheets[0].title = ONLY_SHEET
     return book
+
+
+def _unbind(book: Workbook) -> None:
+    """openpyxl drops XML maps and connections, and Excel calls a workbook damaged whose tables still name them."""
+    for table in (table for sheet in book.worksheets for table in sheet.tables.values()):
+        table.tableType = table.connectionId = None
+        for column in table.tableColumns:
+            column.xmlColumnPr = column.uniqueName = column.queryTableFieldId = None
 
 
 def _lost_parts(original: bytes, saved: bytes) -> list[str]:

@@ -1,0 +1,1 @@
+"""Data and schema into a company, and fixes out of it."""

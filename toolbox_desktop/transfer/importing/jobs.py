@@ -1,0 +1,79 @@
+"""The import jobs. The window imports this module only to name one, so each imports its engine when it runs."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlengine.storage.company import Company
+from toolbox_desktop.transfer.importing.choices import Choices, Preview
+from toolbox_desktop.workspace import companies
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.events import Printed, Progress
+from toolbox_desktop.workspace.results import Outcome, counted
+
+if TYPE_CHECKING:
+    from toolbox_desktop.transfer.importing.planning import Plan
+
+_OPTIONS = {"point": "--decimal", "order": "--date-order"}
+
+
+def preview_import(context: Context, path: Path, choices: Choices) -> Preview:
+    return _plan(context, context.company, path, choices).preview
+
+
+def import_file(context: Context, path: Path, choices: Choices, *, dry_run: bool = False) -> Outcome:
+    """A refusal is an EngineError, and changes nothing."""
+    return _import(context, context.company, path, choices, dry_run)
+
+
+def import_as_company(context: Context, path: Path, choices: Choices, name: str) -> Outcome:
+    """Into a new company, which appears only if the import succeeds."""
+    region = context.company.settings.region
+    with companies.drafting(context.home, name) as company:
+        company.configure(replace(company.settings, region=region))
+        return _import(context, company, path, choices, dry_run=False)
+
+
+def _plan(context: Context, company: Company, path: Path, choices: Choices) -> "Plan":
+    from toolbox_desktop.transfer.importing.planning import plan_import
+
+    context.channel.show(Progress(f"Reading {path.name}"))
+    try:
+        with company.reading():
+            return plan_import(path, company.catalog, company.region, choices)
+    finally:
+        context.channel.show(Progress(""))
+
+
+def _import(context: Context, company: Company, path: Path, choices: Choices, dry_run: bool) -> Outcome:
+    from toolbox_desktop.transfer.importing.loading import load
+
+    plan, show = _plan(context, company, path, choices), context.channel.show
+    if plan.preview.notes:
+        show(Printed(plan.preview.notes, notice=True))
+    _refuse_unless_ready(plan.preview)
+    outcome = load(company, path.name, plan.batches, show, triggers=choices.triggers, dry_run=dry_run)
+    outcome.notes = _notes(plan.preview)
+    return outcome
+
+
+def _refuse_unless_ready(preview: Preview) -> None:
+    causes = list(preview.obstacles)
+    for each in preview.ambiguities:
+        options = " or ".join(f"{_OPTIONS[each.aspect]} {way}" for way in each.readings)
+        causes.append(f"{each} Say which with {options}.")
+    if causes:
+        raise WorkspaceError("\n".join(["Nothing was imported.", *causes]))
+    if preview.bad_cells:
+        raise preview.bad_cells
+
+
+def _notes(preview: Preview) -> list[str]:
+    tables = preview.tables
+    rows = counted(sum(table.rows for table in tables), "row")
+    notes = [f"Imported {rows} into {tables[0].name if len(tables) == 1 else counted(len(tables), 'table')}"]
+    new_tables = sum(table.is_new for table in tables)
+    new_fields = sum(column.is_new for table in tables if not table.is_new for column in table.columns)
+    made = [counted(number, noun) for number, noun in ((new_tables, "table"), (new_fields, "field")) if number]
+    return notes + [f"Created {' and '.join(made)}"] * bool(made)
