@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -11,8 +12,6 @@ from typing import TYPE_CHECKING
 import qasync
 from PySide6.QtWidgets import QApplication
 
-from aiservices.errors import AiError
-from sqlengine.errors import EngineError
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.icons import application_icon
 from toolbox_desktop.ui.preferences import Preferences
@@ -37,6 +36,7 @@ def main(company: str | None, read_only: bool) -> int:
     application.setDesktopFileName("toolbox-desktop")
     application.setWindowIcon(application_icon())
     application.setQuitOnLastWindowClosed(False)  # the workers are closed first
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal ends it; the drafts are on disk
     sys.excepthook = report_unexpected
     with qasync.QEventLoop(application) as loop:
         asyncio.set_event_loop(loop)
@@ -80,7 +80,7 @@ async def _run(company: str | None, read_only: bool) -> int:
         await asyncio.sleep(BREATH)
         _log_to(home)
         await load(shell, company, read_only)
-    except (OSError, EngineError, AiError) as error:
+    except Exception as error:
         print(reason := explain(error), file=sys.stderr)
         await dialogs.tell(None, "ToolBox cannot start", reason)
         return 1

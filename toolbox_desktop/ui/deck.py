@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from toolbox_desktop.ui.icons import icon
+from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import bar, column, icon_button, literal, row, styled
 
 
@@ -14,6 +15,9 @@ class Panel(QFrame):
         super().__init__()
         styled(self, role)
         self.tools: QWidget | None = None
+
+    async def wind_down(self) -> None:
+        """Ends whatever it has under way. It is awaited before a panel is deleted."""
 
 
 class Deck(QWidget):
@@ -47,17 +51,21 @@ class Deck(QWidget):
         if symbol:
             self.tabs.setTabIcon(index, icon(symbol))
         if closable:
-            close = styled(icon_button("close", f"Close {title}", lambda: self.remove(panel)), "small")
+            close = styled(icon_button("close", f"Close {title}", lambda: start(self.remove(panel))), "small")
             self.tabs.setTabButton(index, QTabBar.ButtonPosition.RightSide, close)
 
-    def remove(self, panel: Panel) -> None:
+    async def remove(self, panel: Panel) -> None:
+        if panel not in self.panels:
+            return
+        panel.setFocus()  # which enters whatever is being typed in a cell
         index = self.panels.index(panel)
         del self.panels[index]
         self.tabs.removeTab(index)
         self._stack.removeWidget(panel)
-        panel.close()
-        panel.deleteLater()
+        panel.hide()
         self.current.setFocus()
+        await panel.wind_down()
+        panel.deleteLater()
 
     def front(self, panel: Panel, *, focus: bool = False) -> None:
         self.offer(panel, True)

@@ -37,8 +37,12 @@ def can_run(window: MainWindow) -> bool:
     return not window.script.is_running if on_script(window) else hasattr(window.pages.current, "run")
 
 
-def _in_sheet(window: MainWindow) -> bool:
-    return window.script.output.sheet.view.hasFocus()
+def _settle_sheet(window: MainWindow) -> bool:
+    """Enters a cell that is being typed, and tells whether the data sheet has the keyboard."""
+    view = window.script.output.sheet.view
+    if view.isAncestorOf(window.focusWidget()):
+        view.setFocus()
+    return window.focusWidget() is view
 
 
 def _result(window: MainWindow) -> ResultGrid | None:
@@ -82,7 +86,7 @@ FILE.separator()
 @FILE.command("Save", "Ctrl+S", icon="save", enabled=on_script)
 async def save(window: MainWindow) -> None:
     """Save the script, or the data sheet while it has the keyboard."""
-    await (window.script.output.sheet if _in_sheet(window) else window.script.document).save()
+    await (window.script.output.sheet if _settle_sheet(window) else window.script.document).save()
 
 
 @FILE.command("Save As…", "Ctrl+Shift+S", enabled=on_script)
@@ -105,8 +109,8 @@ FILE.separator()
 
 
 @FILE.command("Close Tab", "Ctrl+W", enabled=lambda window: not on_script(window))
-def close_tab(window: MainWindow) -> None:
-    window.pages.remove(window.pages.current)
+async def close_tab(window: MainWindow) -> None:
+    await window.pages.remove(window.pages.current)
 
 
 FILE.command("Quit", "Ctrl+Q")(MainWindow.quit)
@@ -147,19 +151,20 @@ def next_problem(window: MainWindow) -> None:
 
 
 EDIT.separator()
-EDIT.command("Toggle Comment", "Ctrl+/", enabled=on_script)(lambda window: window.script.editor.toggle_comment())
+EDIT.command("Toggle Comment", "Ctrl+/", enabled=on_script)(partial(_to_focused, "toggle_comment"))
 EDIT.command("Complete", "Ctrl+Space", enabled=on_script)(lambda window: window.script.assistance.complete())
 EDIT.command("Describe", "Ctrl+I", enabled=on_script)(lambda window: window.script.assistance.describe())
 
 
-@RUN.command("Run", "F5", "Ctrl+Return", icon="play", icon_color="on_accent", enabled=can_run)
+@RUN.command("Run", "F5", icon="play", icon_color="on_accent", enabled=can_run)
 def run(window: MainWindow) -> None:
     """Run the program; in SQL, the selection or else the marked statement."""
+    _settle_sheet(window)
     page: Any = window.pages.current
     page.run()
 
 
-@RUN.command("Run All", "Ctrl+F5", "Ctrl+Shift+Return", icon="run-all", enabled=lambda w: on_script(w) and can_run(w))
+@RUN.command("Run All", "Ctrl+F5", icon="run-all", enabled=lambda w: on_script(w) and can_run(w))
 def run_all(window: MainWindow) -> None:
     """Run every statement in the editor, as one transaction."""
     window.script.run(everything=True)

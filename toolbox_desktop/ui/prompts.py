@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QProgressBar, QPushButton
 
+from toolbox_desktop.ui.lists import is_enter
 from toolbox_desktop.ui.tasks import awaited
 from toolbox_desktop.ui.widgets import ElidedLabel, IconLabel, Label, button, clear, column, frame, row, styled
 from toolbox_desktop.workspace.events import (
@@ -57,6 +60,7 @@ class Prompts(QFrame):
         self.question.setText(text[:LONGEST_QUESTION])
         self._asking.show()
         came_from = self.window().focusWidget()
+        self.setFocusProxy(default)
         if focus:
             default.setFocus()
         try:
@@ -67,6 +71,15 @@ class Prompts(QFrame):
             self._asking.hide()
             self.buttons = []
             clear(self._answers)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter on a menu's options takes the one shown, and Escape says no."""
+        if self.buttons and (
+            (is_enter(event) and isinstance(self.focusWidget(), QComboBox)) or event.key() == Qt.Key.Key_Escape
+        ):
+            self.buttons[not is_enter(event)].click()
+        else:
+            super().keyPressEvent(event)
 
     def _offer(self, question: Question, give: Callable[[int], object]) -> tuple[str, QPushButton | QComboBox]:
         """Lays out the answers. Gives the question's text, and where the keyboard starts."""

@@ -3,13 +3,14 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QRect, QSize, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtCore import QByteArray, QPoint, QRect, QSize, Signal
+from PySide6.QtGui import QCloseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from toolbox_desktop.ui.editor.code_editor import CodeEditor
 from toolbox_desktop.ui.lexers import AlLexer, SqlLexer
 from toolbox_desktop.ui.preferences import Preferences
+from toolbox_desktop.ui.theme import theme
 from toolbox_desktop.ui.widgets import column
 from toolbox_desktop.workspace import drafts
 from toolbox_desktop.workspace.drafts import Draft
@@ -57,6 +58,15 @@ class Shell(QWidget):
         self.preferences.save(geometry=self.saveGeometry(), page=language, editor=place, **preferences)
         self.hide()
         self.closed.set()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The outline of what is to come."""
+        if not self.layout():
+            editor = self.editors[self.language].geometry()
+            panels = QRect(editor.topLeft(), self.rect().bottomRight() - QPoint(0, 30))
+            with QPainter(self) as painter:
+                painter.fillRect(panels.adjusted(-1, -1, 0, 1), theme.color("border"))
+                painter.fillRect(panels, theme.color("surface"))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.closed.is_set())

@@ -65,10 +65,10 @@ def awaited() -> tuple[asyncio.Future[int], Callable[[int], None]]:
 
 async def cancel_all() -> None:
     """Ends every other task that `start` began, and waits until they have cleaned up."""
-    others = _running - {asyncio.current_task()}
-    for task in others:
-        task.cancel()
-    await asyncio.gather(*others, return_exceptions=True)
+    while others := _running - {asyncio.current_task()}:
+        for task in others:
+            task.cancel()
+        await asyncio.wait(others)
 
 
 class Latest:
@@ -86,6 +86,12 @@ class Latest:
         if self._task:
             self._task.cancel()
             self._task = None
+
+    async def end(self) -> None:
+        """Cancels it, and waits until it has cleaned up."""
+        if task := self._task:
+            self.cancel()
+            await asyncio.wait([task])
 
     async def finished(self) -> None:
         while self._task and not self._task.done():

@@ -94,6 +94,7 @@ class MainWindow(QMainWindow):
             page.changed.connect(self.history.refresh)
             page.document.changed.connect(self.history.refresh)
             page.document.saved.connect(self.saved.refresh)
+            page.editor.run_wanted.connect(self.commands["Run"].trigger)
             page.editor.settled.connect(self._show_position)
             page.editor.zoom_wanted.connect(lambda steps: self.set_zoom(self.zoom + steps))
         self.pages.changed.connect(self._follow)
@@ -108,8 +109,7 @@ class MainWindow(QMainWindow):
     async def change_company(self, change: Callable[[], Awaitable[object]]) -> None:
         """Whatever runs or waits for approval ends first, and nothing of the company before stays on show."""
         await self._wind_down()
-        for panel in self.pages.panels[len(self.scripts) :]:
-            self.pages.remove(panel)
+        await self._close_pages()
         for page in self.scripts.values():
             page.output.clear()
         await self.enter_company(change)
@@ -190,6 +190,7 @@ class MainWindow(QMainWindow):
             self._closing = start(self._close())
 
     async def _close(self) -> None:
+        self.pages.current.setFocus()  # which enters whatever is being typed in a cell
         if not await self.script.output.sheet.may_discard():
             return
         await self._wind_down()
@@ -199,6 +200,7 @@ class MainWindow(QMainWindow):
     async def shut_down(self) -> None:
         """Closes without asking anything."""
         await self._wind_down()
+        await self._close_pages()
         self.shell.close_wanted.disconnect(self.quit)
         failures.reported.disconnect(self.report)
         await cancel_all()
@@ -217,6 +219,10 @@ class MainWindow(QMainWindow):
     async def _wind_down(self) -> None:
         for page in self.scripts.values():
             await page.wind_down()
+
+    async def _close_pages(self) -> None:
+        for panel in self.pages.panels[len(self.scripts) :]:
+            await self.pages.remove(panel)
 
     async def _open_change(self, entry: HistoryEntry) -> None:
         change_set = await self.workspace.lookups.call(changes.read_change_set, entry.id)

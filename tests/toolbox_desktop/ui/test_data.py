@@ -19,7 +19,7 @@ def open_table(app, name):
 
 def lines(view):
     flags = Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive
-    return [[item.text(n) for n in range(item.columnCount())] for item in view.tree.findItems("", flags)]
+    return [item.text(0) for item in view.tree.findItems("", flags)]
 
 
 def test_the_explorer_forgives_slips_and_shows_fields_keys_and_relations(app):
@@ -57,8 +57,8 @@ def test_a_cell_is_edited_and_the_change_read_and_undone(app, query):
     app.press("Ctrl+Shift+G")
     app.open_entry(app.window.changes, "Edit Customer")
     view = app.wait(lambda: getattr(app.window.pages.current, "view", None))
-    assert lines(view)[:2] == [["Customer: 1 modified"], ["C20000"]]
-    assert ["Name", before, "<i>New</i>"] in lines(view)
+    assert lines(view)[:2] == ["Customer: 1 modified", "C20000"]
+    assert f"Name: {before} → <i>New</i>" in lines(view)
     assert "OnModify" in view.triggers.text() or "OnValidate" in view.triggers.text()
     app.press("Ctrl+W")
     app.click("Undo Newest Change…")
@@ -88,10 +88,28 @@ def test_rows_are_added_and_deleted(app, query):
     assert query('SELECT Code FROM "Country/Region" ORDER BY 1') == [[code] for code in codes]
 
 
-def test_a_report_runs_to_a_grid(app):
-    page = open_object(app, "trial balance")
+def test_a_cell_that_is_being_typed_lands_when_its_tab_closes(app, query):
+    result = open_table(app, "Customer")
+    app.click_cell(result.view, 0, 1)
+    app.type("Last words")
+    app.press("Ctrl+W")
+    app.wait(lambda: query("SELECT COUNT(*) FROM Customer WHERE Name = 'Last words'") == [["1"]])
+
+
+def test_a_query_runs_to_a_grid(app):
+    page = open_object(app, "sales by customer")
+    app.wait(lambda: page.results.grids)
+    assert cells(page.results.result.view)[0][0] == "C10000"
+
+
+def test_a_report_runs_to_a_grid_and_takes_filters(app):
+    page = open_object(app, "aged accounts receivable")
     app.wait(lambda: page.results.grids)
     assert len(cells(page.results.result.view)) > 10
+    next(iter(page.filters.values())).setFocus()
+    app.type("C20000")
+    app.press("Return")
+    app.wait(lambda: [row[0] for row in cells(page.results.result.view)] == ["C20000"])
 
 
 def test_a_read_only_window_offers_no_edits(launch):

@@ -144,6 +144,10 @@ def test_enter_after_a_whole_word_breaks_the_line(qtbot, editor, assistance):
 
 
 def test_a_hover_is_never_html(qtbot, editor, assistance):
-    assistance.describe()
-    qtbot.waitUntil(lambda: "&lt;b&gt;0" in QToolTip.text())
+    editor.load("😀 Customer")
+    editor.go_to(1, 4)
+    qtbot.mouseMove(
+        editor.window().windowHandle(), editor.viewport().mapTo(editor.window(), editor.cursorRect().center())
+    )
+    qtbot.waitUntil(lambda: "&lt;b&gt;3" in QToolTip.text())
     QToolTip.hideText()

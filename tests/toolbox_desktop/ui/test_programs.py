@@ -52,8 +52,7 @@ def test_questions_and_progress_appear_in_place_and_dump_gives_a_grid(app):
     assert output.prompts.doing.text() == "Working"
     app.press("Return")
     app.wait(lambda: output.prompts.question.text() != "Go on?")
-    app.press("Down")
-    app.click("OK")
+    app.press("Down", "Return")
     app.wait(lambda: not app.al.is_running and output.console.view.model().rowCount())
     assert (output.console.lines[0], output.prompts.doing.isVisible()) == ("Yes 2", False)
     app.click_cell(output.console.view, 1, 0)
@@ -69,6 +68,16 @@ def test_stop_ends_an_endless_program_and_changes_nothing(app, query):
     app.wait(lambda: not app.al.is_running)
     assert app.al.output.console.lines[-1].startswith("Stopped")
     assert query("SELECT COUNT(*) FROM Customer WHERE Name = 'x'") == [["0"]]
+
+
+def test_stop_ends_a_run_that_has_yet_to_begin_and_ctrl_enter_runs_only_from_the_editor(app):
+    app.write(app.al, ENDLESS)
+    app.press("Ctrl+L", "Ctrl+Return")
+    assert not app.al.is_running
+    app.press("Ctrl+1", "Ctrl+Return")
+    assert app.al.is_running
+    app.press("Shift+F5")
+    app.wait(lambda: not app.al.is_running)
 
 
 def test_closing_during_a_run_keeps_the_text_and_the_data(app, launch, query):

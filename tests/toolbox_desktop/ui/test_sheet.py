@@ -34,6 +34,20 @@ def test_a_dropped_workbook_is_edited_undone_and_saved(app, tmp_path):
     assert cells(panel.view, [0])[0][0] == "kept"
 
 
+def test_a_result_pasted_into_the_sheet_keeps_its_types(app, qapp):
+    output = app.sql.output
+    app.run(app.sql, "SELECT '10000' AS Code, 1234.5 AS Amount")
+    app.press("Ctrl+Shift+C")
+    app.wait(lambda: qapp.clipboard().text().startswith("Code"))
+    app.click_tab(output, output.sheet)
+    app.click_cell(output.sheet.view, 0, 0)
+    app.press("Ctrl+V")
+    assert app.workspace.sheet.rows == [["Code", "Amount"], ["10000", Decimal("1234.5")]]
+    app.press("Down", "Ctrl+X")
+    app.wait(lambda: app.workspace.sheet.rows[1][0] is None)
+    assert qapp.clipboard().text() == "10000"
+
+
 def test_sql_reads_the_sheet_and_closing_asks_about_its_edits(app, tmp_path):
     (path := tmp_path / "list.csv").write_text("No.,Qty\nA,1\nB,2\n")
     app.press("Ctrl+2")

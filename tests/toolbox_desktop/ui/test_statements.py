@@ -22,7 +22,7 @@ def test_f5_runs_the_marked_statement_or_the_selection(app):
     assert cells(view) == [["2"]]
     app.press("Ctrl+End")
     app.run(page)
-    assert page.output.notice.text.startswith("Line 5: ")
+    assert page.output.console.lines[0].startswith("Line 5: ")
     assert page.editor.place == (5, 8)
     app.run(page, "SELECT 1; SELECT 2", key="Ctrl+F5")
     page.output.results.chooser.setFocus()

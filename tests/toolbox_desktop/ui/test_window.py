@@ -76,4 +76,4 @@ def test_no_two_commands_share_a_shortcut_and_each_is_documented(pytestconfig):
     keys = [key for menu in MENUS for command in menu.items if command for key in command.keys]
     manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")
     assert len(keys) == len(set(keys))
-    assert [key for key in keys if f"`{key.replace('Return', 'Enter')}`" not in manual] == []
+    assert [key for key in keys if f"`{key}`" not in manual] == []

@@ -45,6 +45,7 @@ class CodeEditor(QPlainTextEdit):
 
     settled = Signal()  # the cursor or the text has just stopped changing
     zoom_wanted = Signal(int)  # steps
+    run_wanted = Signal()  # by Ctrl+Enter, which as the window's shortcut would also fire from the chat
     pointed = Signal(QPoint)  # the mouse has moved there, in the viewport
     left = Signal()  # by the keyboard
 
@@ -156,6 +157,8 @@ class CodeEditor(QPlainTextEdit):
         key = event.key()
         if event.text().isalnum():
             super().keyPressEvent(event)
+        elif is_enter(event) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.run_wanted.emit()
         elif is_enter(event):
             edits.break_line(self.textCursor(), self.lexer)
             self.ensureCursorVisible()
@@ -256,10 +259,12 @@ class CodeEditor(QPlainTextEdit):
         here = self.textCursor()
         here.clearSelection()
         self._line = here.blockNumber()
+        ends = [cursor.position() for cursor in self._agent_lines if cursor.atEnd() and not cursor.atBlockStart()]
+        last_line = [span(self.document(), end, end) for end in ends]  # which has no line break for a selection to fill
         self.setExtraSelections(
             [
                 _shaded(here, "stripe", whole_line=True),
-                *(_shaded(cursor, "success_soft", whole_line=True) for cursor in self._agent_lines),
+                *(_shaded(cursor, "success_soft", whole_line=True) for cursor in [*self._agent_lines, *last_line]),
                 *(_shaded(cursor, "warning_soft") for cursor in self._matches),
                 *(_shaded(cursor, "border") for cursor in self._brackets),
                 *(_squiggled(cursor, problem.severity) for cursor, problem in self._problems),

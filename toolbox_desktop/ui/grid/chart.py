@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from sqlengine.values.region import EN_US, Region
 from toolbox_desktop.ui.theme import theme
 from toolbox_desktop.ui.widgets import plain_tip
 
-SERIES_COLORS = ("accent", "number", "keyword", "function", "success", "warning")
+SERIES_COLORS = ("#2497a4", "#e8a33d", "#7f8bea", "#e0708a", "#74b566", "#9aa1ad")  # clear in both themes
 MARGIN = 16
+LABEL_HEIGHT = 16
+NARROWEST_LABEL = 56
 _CENTER = Qt.AlignmentFlag.AlignCenter
 
 
@@ -50,6 +52,7 @@ class Chart(QWidget):
         self._scale = [0.0, 1.0]
         self._pointed: int | None = None
         self.setMouseTracking(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def plot(self, labels: Sequence[str], series: Sequence[Series], region: Region, *, as_line: bool) -> None:
         self.labels, self.series, self._region, self.as_line = labels, series[: len(SERIES_COLORS)], region, as_line
@@ -62,6 +65,7 @@ class Chart(QWidget):
         with QPainter(self) as painter:
             self._lay_out()
             self._draw_axes(painter)
+            self._draw_labels(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for number in range(len(self.series)):
                 (self._draw_line if self.as_line else self._draw_bars)(painter, number)
@@ -87,15 +91,21 @@ class Chart(QWidget):
     def _slot(self) -> float:
         return self._area.width() / len(self.labels)
 
+    @property
+    def _label_lines(self) -> int:
+        return 2 if any(" " in label and len(label) > 10 for label in self.labels) else 1
+
     def _y(self, value: float) -> float:
         return self._area.bottom() - (value - self._scale[0]) / (self._scale[-1] - self._scale[0]) * self._area.height()
 
     def _lay_out(self) -> None:
         values = [value for each in self.series for value in each.values if value is not None] or [0.0]
-        self._scale = ticks(min(values), max(values), self.height() // 50)
+        self._scale = ticks(min(values), max(values), self.height() // 40)
         left = max(self.fontMetrics().horizontalAdvance(short(tick, self._region)) for tick in self._scale)
         top = 34 if len(self.series) > 1 else MARGIN
-        self._area = QRectF(self.rect()).adjusted(left + MARGIN + 8, top, -MARGIN, -30)
+        self._area = QRectF(self.rect()).adjusted(
+            left + MARGIN + 8, top, -MARGIN, -12 - LABEL_HEIGHT * self._label_lines
+        )
 
     def _draw_axes(self, painter: QPainter) -> None:
         area = self._area
@@ -108,18 +118,26 @@ class Chart(QWidget):
             painter.setPen(theme.color("muted"))
             right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             painter.drawText(QRectF(0, y - 10, area.left() - 8, 20), right, short(tick, self._region))
-        widest = max(map(self.fontMetrics().horizontalAdvance, self.labels)) + 12
-        every = math.ceil(min(widest, 56 if self._slot >= 56 else 110) / max(self._slot, 0.01))
+
+    def _draw_labels(self, painter: QPainter) -> None:
+        """All of them if each has room for a word, and otherwise every so many."""
+        metrics = self.fontMetrics()
+        widest = max(map(metrics.horizontalAdvance, self.labels)) + 12
+        every = math.ceil(
+            min(widest, NARROWEST_LABEL * (1 if self._slot >= NARROWEST_LABEL else 2)) / max(self._slot, 0.01)
+        )
         room = every * self._slot
         for index in range(every // 2, len(self.labels), every):
-            text = self.fontMetrics().elidedText(self.labels[index], Qt.TextElideMode.ElideRight, int(room) - 6)
-            middle = area.left() + (index + 0.5) * self._slot
-            painter.drawText(QRectF(middle - room / 2, area.bottom() + 4, room, 20), _CENTER, text)
+            label, middle = self.labels[index], self._area.left() + (index + 0.5) * self._slot
+            fits = metrics.horizontalAdvance(label) < room - 4
+            for line, text in enumerate([label] if fits else label.split(" ", self._label_lines - 1)):
+                place = QRectF(middle - room / 2, self._area.bottom() + 6 + line * LABEL_HEIGHT, room, LABEL_HEIGHT)
+                painter.drawText(place, _CENTER, metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room) - 4))
 
     def _draw_bars(self, painter: QPainter, number: int) -> None:
         width = min(self._slot * 0.7 / len(self.series), 48)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(theme.color(SERIES_COLORS[number]))
+        painter.setBrush(QColor(SERIES_COLORS[number]))
         for index, value in enumerate(self.series[number].values):
             if value:
                 left = self._area.left() + (index + 0.5) * self._slot + (number - len(self.series) / 2) * width
@@ -127,7 +145,7 @@ class Chart(QWidget):
                 painter.drawRoundedRect(bar.normalized(), 2, 2)
 
     def _draw_line(self, painter: QPainter, number: int) -> None:
-        color, previous = theme.color(SERIES_COLORS[number]), None
+        color, previous = QColor(SERIES_COLORS[number]), None
         painter.setPen(QPen(color, 2, c=Qt.PenCapStyle.RoundCap))
         painter.setBrush(color)
         for index, value in enumerate(self.series[number].values):
@@ -143,7 +161,7 @@ class Chart(QWidget):
         x = self._area.left()
         for each, color in zip(self.series if len(self.series) > 1 else [], SERIES_COLORS, strict=False):
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.color(color))
+            painter.setBrush(QColor(color))
             painter.drawRoundedRect(QRectF(x, 11, 10, 10), 2, 2)
             painter.setPen(theme.color("muted"))
             width = self.fontMetrics().horizontalAdvance(each.name) + 4

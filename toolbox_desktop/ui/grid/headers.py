@@ -62,7 +62,6 @@ class Headings(QHeaderView):
         self.filter_box = _FilterBox(self)
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(40)
-        self.sectionResized.connect(self.filter_box.hide)
 
     def show_filters(self, shown: bool) -> None:
         self.shows_filters = shown
@@ -147,5 +146,7 @@ class _FilterBox(QLineEdit):
 
     def _finish(self) -> None:
         if self.text().strip() != dict(self._headings.arrangement.filters).get(self.column, ""):
+            needed = min(self.fontMetrics().horizontalAdvance(self.text()) + 3 * PADDING, 240)
             self._headings.filtered.emit(self.column, self.text().strip())
+            self._headings.resizeSection(self.column, max(needed, self._headings.sectionSize(self.column)))
         self.hide()

@@ -6,7 +6,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QWidget
 
 from sqlengine.values.decimals import EXACT, plain
@@ -15,7 +14,7 @@ from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.grid.result_model import ResultModel, filtered_by, sorted_by
 from toolbox_desktop.ui.grid.view import GridView
 from toolbox_desktop.ui.prompts import Prompts, Watching
-from toolbox_desktop.ui.tasks import Latest, start
+from toolbox_desktop.ui.tasks import Latest, log, start
 from toolbox_desktop.ui.widgets import ElidedLabel, Label, Notice, column, frame, icon_button, row
 from toolbox_desktop.workspace.display import display_decimal
 from toolbox_desktop.workspace.jobs import grids
@@ -38,7 +37,7 @@ class ResultGrid(QWidget):
         footer = frame(row(self.count, None, self.totals, margins=(12, 4, 12, 4)), "footer")
         self.setLayout(column(self.notice, self.prompts, self.view, footer, spacing=0))
         self.setFocusProxy(self.view)
-        self._wanted = Arrangement()  # ahead of the model's while the rows are on their way
+        self._grid, self._wanted = model.grid, Arrangement()  # ahead of the model's while the rows are on their way
         self._arranging = Latest(self._refused)
         self._totalling = Latest(self.totals.setText)
         self._exporting = Latest(self.notice.error)
@@ -62,24 +61,25 @@ class ResultGrid(QWidget):
         return [
             icon_button("filter", "Filter a column (Ctrl+Shift+L)", self.filter),
             icon_button("copy", "Copy with headers (Ctrl+Shift+C)", self.copy_with_headers),
-            icon_button("desktop-download", "Export to Excel, CSV or JSON", self.export),
+            icon_button("export", "Export to Excel, CSV or JSON", self.export),
         ]
 
     def load(self, grid: Grid, region: Region) -> None:
         self._arranging.cancel()
-        self._wanted = Arrangement()
+        self._grid, self._wanted = grid, Arrangement()
         self.notice.hide()
         self.model.load(grid, region)
         self.view.fit_columns()
 
     async def renew(self, grid: Grid) -> None:
         """The same columns with fresh rows, and the user's order, filters and place kept."""
-        self._arranging.cancel()
-        await self.model.arrange(self._wanted, grid, around=max(self.view.rowAt(0), 0))
+        self._grid = grid
+        self._arranging.start(self.model.arrange(self._wanted, grid, around=max(self.view.rowAt(0), 0)))
+        await self._arranging.finished()
 
     def arrange(self, arrangement: Arrangement) -> None:
         async def work() -> None:
-            await self.model.arrange(arrangement)
+            await self.model.arrange(arrangement, self._grid)
             self.view.scrollToTop()
 
         self._wanted = arrangement
@@ -101,11 +101,11 @@ class ResultGrid(QWidget):
     def export(self) -> None:
         self._exporting.start(self._export())
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    async def wind_down(self) -> None:
         for work in (self._arranging, self._totalling, self._exporting):
-            work.cancel()
+            await work.end()
         self.model.stop()
-        start(self.model.worker.call(grids.forget_grid, self.model.grid.id))
+        start(self.model.worker.call(grids.forget_grid, self._grid.id), log.info)
 
     @property
     def _column(self) -> int:

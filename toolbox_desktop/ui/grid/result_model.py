@@ -48,9 +48,9 @@ class ResultModel(GridModel):
         self.endResetModel()
         self._count(is_known=not grid.has_more)
 
-    async def arrange(self, arrangement: Arrangement, grid: Grid | None = None, around: int = 0) -> None:
-        """Sorts and filters the rows, or takes a fresh `grid` of the same columns. If it fails, nothing changes."""
-        grid, page = grid or self.grid, around // PAGE_ROWS
+    async def arrange(self, arrangement: Arrangement, grid: Grid, around: int = 0) -> None:
+        """Sorts and filters this grid, or a fresh one of the same columns. If it fails, nothing changes."""
+        page = around // PAGE_ROWS
         rows = await self.worker.call(grids.read_rows, grid.id, arrangement, page * PAGE_ROWS, 2 * PAGE_ROWS)
         self._begin(grid, arrangement, {page: rows[:PAGE_ROWS], page + 1: rows[PAGE_ROWS:]})
         if not page:

@@ -54,9 +54,9 @@ class GridView(QTableView):
 
     def copy(self, *, headings: bool = False) -> None:
         if self.selection.size:
-            start(self._copy(headings))
+            start(self.put_on_clipboard(headings))
 
-    async def _copy(self, headings: bool) -> None:
+    async def put_on_clipboard(self, headings: bool = False) -> None:
         await self._rows.counted()
         selection = self.selection
         if selection.size > MOST_COPIED:

@@ -1,5 +1,6 @@
 """The console: a list of lines of which only those in view are ever laid out."""
 
+import textwrap
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QModelIndex, QTimer
@@ -13,7 +14,8 @@ from toolbox_desktop.ui.grid.view import GridView
 from toolbox_desktop.ui.theme import code_font
 from toolbox_desktop.ui.widgets import EmptyState, column, frame, icon_button, row
 
-MOST_LINES = 2_000_000  # beyond it the older half goes, so that an endless loop cannot take the window's memory
+# Beyond either, the older half goes, so that an endless loop cannot take the window's memory.
+MOST_LINES, MOST_CHARACTERS = 2_000_000, 200_000_000
 WIDEST = 1000  # characters; a longer line is whole when copied or opened
 FRAME_MS = 30
 
@@ -63,6 +65,7 @@ class Console(Panel):
     def __init__(self, name: str, hint: str) -> None:
         super().__init__()
         self._lines = _Lines()
+        self._characters = 0
         self._links: dict[int, Callable[[], object]] = {}
         self.view = _View(self._lines, name)
         self.view.clicked.connect(self._follow)
@@ -81,7 +84,7 @@ class Console(Panel):
     def clear(self) -> None:
         self._lines.set_height(0)
         self._lines.texts, self._lines.colors, self._links = [], {}, {}
-        self.view.longest = 0
+        self.view.longest = self._characters = 0
         self._stack.setCurrentIndex(0)
 
     def begin(self) -> None:
@@ -90,11 +93,12 @@ class Console(Panel):
 
     def write(self, messages: Iterable[str], color: str = "", link: Callable[[], object] | None = None) -> None:
         """A click on the lines calls `link`."""
-        if len(self.lines) > MOST_LINES:
+        if len(self.lines) > MOST_LINES or self._characters > MOST_CHARACTERS:
             self._drop_older_half()
         lines = "\n".join(messages).replace("\r\n", "\n").split("\n")
         numbers = range(len(self.lines), len(self.lines) + len(lines))
         self.lines.extend(lines)
+        self._characters += sum(map(len, lines))
         self.view.longest = max(self.view.longest, *map(len, lines))
         if color:
             self._lines.colors.update(dict.fromkeys(numbers, color))
@@ -104,10 +108,15 @@ class Console(Panel):
             self._frame.start()
         self._stack.setCurrentIndex(1)
 
+    def remark(self, text: str, color: str, link: Callable[[], object] | None = None) -> None:
+        """A sentence of ToolBox's own, folded to the width in view."""
+        width = max(40, (self.width() - 40) // self.view.fontMetrics().horizontalAdvance("0"))
+        self.write([textwrap.fill(line[:WIDEST], width) for line in text.split("\n")], color, link)
+
     def _drop_older_half(self) -> None:
-        kept = self.lines[-MOST_LINES // 2 :]
+        kept = self.lines[(len(self.lines) + 1) // 2 :]
         self.clear()
-        self.write([f"Earlier lines were dropped: the console keeps up to {MOST_LINES:,}."], "warning")
+        self.write(["Earlier lines were dropped, since the console was full."], "warning")
         self.write(kept)
 
     def _catch_up(self) -> None:

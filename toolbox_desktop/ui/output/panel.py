@@ -81,15 +81,20 @@ class OutputPanel(Deck):
             self._add_grid(grid)
         if not self.results.grids:
             self.results.empty.say("No rows to show", "The last run gave no result. Messages tells what it did.")
-        if outcome.notes:
+        if outcome.notes and not outcome.rehearsed:
             self.console.write(outcome.notes)
+        if outcome.sheet_changes and not outcome.rehearsed:
+            self.console.write(
+                [f"Data sheet: {', '.join(outcome.sheet_changes)}"], "accent", partial(self.front, self.sheet)
+            )
         if outcome.entry:
             self._tell_changes(outcome, outcome.entry)
         if outcome.failure:
             self._tell_failure(outcome.failure, has_committed=bool(outcome.entry))
         else:
-            waiting = " Nothing changes until you approve it." if outcome.rehearsed else ""
-            self.console.write([f"{outcome.summary} in {display_duration(outcome.seconds)}.{waiting}"], "muted")
+            took = display_duration(outcome.seconds)
+            told = f"Rehearsed in {took}: {outcome.summary} if approved." if outcome.rehearsed else f"Done in {took}."
+            self.console.write([told], "muted")
         self._turn_to(outcome, printed=printed)
 
     def _turn_to(self, outcome: Outcome, *, printed: bool) -> None:
@@ -124,13 +129,15 @@ class OutputPanel(Deck):
 
     def _tell_failure(self, failure: Failure, *, has_committed: bool) -> None:
         if failure.message == str(StoppedError()):
-            self.console.write([failure.message], "warning")
+            self.console.remark(failure.message, "warning")
             return
         text = described(failure.problems) or failure.message
-        place = (failure.problems[0].line, failure.problems[0].column) if failure.problems else (failure.line, 1)
-        offers: list[Offer] = [("Fix with agent", partial(self._fix, text))]
-        jump = partial(self._go_to, place[0], place[1]) if place[0] else None
-        self.console.write([text], "error", jump)
+        first = failure.problems[0] if failure.problems else None
+        line = first.line if first else failure.line
+        jump = partial(self._go_to, line, first.column if first else 1) if line else None
+        self.console.remark(text, "error", jump)
         if has_committed:
-            self.console.write(["What was committed before the error stays. Changes can undo it."], "warning")
-        self.notice.error(text.partition("\n")[0], *([(f"Line {place[0]}", jump)] if jump else []), *offers)
+            self.console.remark("What was committed before the error stays. Changes can undo it.", "warning")
+        offers: list[Offer] = [(f"Line {line}", jump)] if jump else []
+        gist = (first or failure).message.partition("\n")[0]
+        self.notice.error(gist, *offers, ("Fix with agent", partial(self._fix, text)))

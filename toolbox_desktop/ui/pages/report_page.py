@@ -1,7 +1,6 @@
 """A report or a query, run to a grid."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from sqlengine.schema.model import ObjectInfo
@@ -47,9 +46,9 @@ class ReportPage(Panel):
     def run(self) -> None:
         self._running.start(self._run())
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self._running.cancel()
-        self.results.result.close()
+    async def wind_down(self) -> None:
+        await self._running.end()
+        await self.results.result.wind_down()
 
     async def _open(self) -> None:
         asked = await self._workspace.programs.run(self._watcher(), reports.report_parameters, self._info.name)

@@ -40,7 +40,7 @@ from toolbox_desktop.workspace.results import Failure, Outcome
 from toolbox_desktop.workspace.scripts import Language, Script
 from toolbox_desktop.workspace.workspace import Workspace
 
-CHECK_PAUSE = 0.3  # seconds
+CHECK_PAUSE, STOP_PAUSE = 0.3, 0.01  # seconds
 SPLIT_RATE = 500_000  # characters of SQL a second: the longer a script, the longer a pause it takes to split it again
 
 
@@ -54,7 +54,6 @@ class ScriptPage(Panel):
         self.language = language
         self.is_running = False
         self._workspace = workspace
-        self._run: asyncio.Task[None] | None = None
         self._checking, self._marking = Latest(log.info), Latest()
         self._checked = ""
         self.editor = editor
@@ -77,6 +76,7 @@ class ScriptPage(Panel):
     def _lay_out(self) -> None:
         self._buttons = row(spacing=2)
         self._running = Label("Running…", "caption")
+        self._running.setContentsMargins(8, 0, 0, 0)
         self._running.hide()
         top = bar(self._buttons, self._running, None, self.title)
         self.title.setContentsMargins(8, 0, 4, 0)
@@ -123,6 +123,7 @@ class ScriptPage(Panel):
 
     def replace_text(self, text: str) -> None:
         self.editor.take_agent_edit(text)
+        self.document.changed.emit()
 
     def open_script(self, script: Script) -> None:
         self.document.open(script.text, script.name)
@@ -155,15 +156,15 @@ class ScriptPage(Panel):
         text = self.text
         part = (0, len(text)) if everything or self.language == "al" else _to_run(text, *self.editor.selection)
         if part and text.strip():
-            self._run = start(self._run_part(text, *part, self.begin_run()))
+            self.notice.hide()
+            start(self._run_part(text, *part, self.begin_run()))
         else:
             self.output.notice.tell("There is nothing to run. Write something, or open a sample from Saved.")
 
     async def stop(self) -> None:
-        if self.is_running:
+        while self.is_running:  # again and again, since the run may be waiting for its turn
             self._workspace.runner(self.language).stop()
-        if self._run:
-            await asyncio.wait([self._run])
+            await asyncio.sleep(STOP_PAUSE)
 
     async def wind_down(self) -> None:
         """Ends the agent's turn and the run, before the company changes or the window closes."""
@@ -185,11 +186,18 @@ class ScriptPage(Panel):
     async def _run_part(self, text: str, begin: int, end: int, watcher: Watching) -> None:
         outcome = Outcome(Failure(UNEXPECTED))
         try:
-            outcome = (await self._workspace.run(self.language, text[begin:end], self.name, watcher)).outcome
+            outcome = (await self._workspace.run(self.language, text[begin:end], self._run_name, watcher)).outcome
         finally:
             self.end_run(replace(outcome, failure=outcome.failure and _placed(outcome.failure, text[:begin])))
         if (failure := outcome.failure) and failure.line and (self.text, self.editor.hasFocus()) == (text, True):
             self._point_at(_placed(failure, text[:begin]))
+
+    @property
+    def _run_name(self) -> str:
+        """For the histories. Edited SQL has none, and is known there by its text."""
+        if not (self.name and self.is_modified):
+            return self.name
+        return f"{self.name} (edited)" if self.language == "al" else ""
 
     def _point_at(self, failure: Failure) -> None:
         if failure.problems:

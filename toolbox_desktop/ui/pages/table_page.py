@@ -1,11 +1,12 @@
 """A table in a grid, where cells can be edited and rows added and deleted."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea
 
 from sqlengine.schema.model import Field, Table
@@ -16,7 +17,7 @@ from toolbox_desktop.ui.grid.result_grid import ResultGrid
 from toolbox_desktop.ui.grid.result_model import ResultModel
 from toolbox_desktop.ui.lists import Index
 from toolbox_desktop.ui.prompts import Prompts, Watching
-from toolbox_desktop.ui.tasks import Latest, start
+from toolbox_desktop.ui.tasks import Latest, failures, start
 from toolbox_desktop.ui.widgets import ElidedLabel, bar, column, frame, icon_button
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
@@ -27,6 +28,7 @@ from toolbox_desktop.workspace.results import Outcome, counted
 from toolbox_desktop.workspace.workspace import Workspace
 
 MOST_DELETED = 100_000
+PATIENCE = 5  # seconds
 
 
 def _can_edit(field: Field) -> bool:
@@ -71,6 +73,7 @@ class TablePage(Panel):
         self._id = table_id
         self._table: Table | None = None
         self._is_stale = True
+        self._edits: set[asyncio.Task[None]] = set()
         self._rows = _TableRows(workspace)
         self._rows.edited.connect(self._update)
         self.result = ResultGrid(self._rows, "Rows")
@@ -102,17 +105,30 @@ class TablePage(Panel):
 
     def delete_rows(self) -> None:
         if self._table and self._rows.is_writable:
-            start(self._delete_rows(self._table), self.result.notice.error)
+            self._start_edit(self._delete_rows(self._table))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
             self.run()
 
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self._reading.cancel()
-        self.result.close()
+    async def wind_down(self) -> None:
+        """An edit that is on its way gets the time to land."""
         for observers in (self._workspace.data_observers, self._workspace.company_observers):
             observers.remove(self.run)
+        if self._edits:
+            _, late = await asyncio.wait(self._edits, timeout=PATIENCE)
+            for edit in late:
+                edit.cancel()
+            await asyncio.gather(*late, return_exceptions=True)
+        await self._reading.end()
+        await self.result.wind_down()
+
+    def _start_edit(self, work: Coroutine[Any, Any, None]) -> None:
+        def report(reason: str) -> None:
+            (self.result.notice.error if self.isVisible() else failures.reported.emit)(reason)
+
+        self._edits.add(edit := start(work, report))
+        edit.add_done_callback(self._edits.discard)
 
     async def _read(self) -> None:
         worker, old = self._workspace.queries, self._rows.grid
@@ -126,13 +142,14 @@ class TablePage(Panel):
             await self.result.renew(grid)
         else:
             self.result.load(grid, self._workspace.region)
-        await worker.call(grids.forget_grid, old.id)
+        if self._rows.grid is not old:
+            await worker.call(grids.forget_grid, old.id)
 
     def _update(self, row: Row, field: Field, text: str) -> None:
         if table := self._table:
             key = row[: len(table.primary_key)]
             edit = partial(tables.update_row, table=table, key=key, texts={field.id: text})
-            start(self._change(edit, self.result.prompts), self.result.notice.error)
+            self._start_edit(self._change(edit, self.result.prompts))
 
     async def _add_row(self, table: Table) -> None:
         boxes = {field: _box(field) for field in self._rows.fields if _can_edit(field)}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QShowEvent
 from PySide6.QtWidgets import QTabBar
 
 from sqlengine.dialect.lexer import quote_name
@@ -44,6 +44,7 @@ class Explorer(Listing):
         when_empty = "No objects yet", "They appear here once the company has opened."
         super().__init__("Objects", "Search objects and fields", "database", when_empty, tree=True)
         self._workspace = workspace
+        self._listed = workspace.info
         self.kinds = styled(QTabBar(), "segments")
         self.kinds.setAccessibleName("Kind of object")
         for title in GROUPS:
@@ -52,7 +53,13 @@ class Explorer(Listing):
         self.top.addWidget(self.kinds)
         self.list.wanted.connect(lambda row: start(self._expand(row)))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """What the user has expanded stays so while the company is the same."""
+        if self._listed is not self._workspace.info or not self.list.rows:
+            self.refresh()
+
     async def entries(self, query: str) -> Iterable[Entry]:
+        self._listed = self._workspace.info
         self.kinds.setVisible(not query)
         if not self._workspace.info:
             return []

@@ -1,6 +1,7 @@
 """Saved scripts and samples, and the history of runs and of replaced text."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -29,12 +30,13 @@ class SavedScripts(Listing):
         scripts = {
             "Programs": self._workspace.scripts.saved("al"),
             "Statements": self._workspace.scripts.saved("sql"),
-            "Samples": [*samples("al"), *samples("sql")],
+            "AL samples": samples("al"),
+            "SQL samples": samples("sql"),
         }
         return {title: list(map(self._entry, each)) for title, each in scripts.items()}
 
     def flat(self) -> list[Entry]:
-        return [entry for entries in self.groups().values() for entry in entries]
+        return [replace(entry, detail=group) for group, entries in self.groups().items() for entry in entries]
 
     async def entries(self, query: str) -> Iterable[Entry]:
         if query:
@@ -49,7 +51,7 @@ class SavedScripts(Listing):
         menu: list[Offer] = [("Open", act)]
         if not script.is_sample:
             menu.append(("Delete…", lambda: start(self._delete(script))))
-        return Entry(script.name, script.language.upper(), ICONS[script.language], tip=script.name, open=act, menu=menu)
+        return Entry(script.name, icon=ICONS[script.language], tip=script.name, open=act, menu=menu)
 
     async def _delete(self, script: Script) -> None:
         text = "Its text can be got back from History."
@@ -72,7 +74,7 @@ class History(Listing):
         return map(self._entry, past)
 
     def _entry(self, past: PastText) -> Entry:
-        gist = " ".join(past.text[:400].split())
+        gist = " ".join(past.text[:400].lstrip("-/ ").split())
         was_run = bool(past.company)
         return Entry(
             gist if past.language == "sql" and was_run else past.name or gist,
