@@ -100,6 +100,9 @@ class Overlay(Catalog):
     def tagged(self, tag: str) -> Sequence[ObjectInfo]:
         return [*self._standing(self._base.tagged(tag)), *self._tagged.get(tag, ())]
 
+    def field_labels(self) -> Sequence[tuple[int, int, str, str]]:
+        return self._base.field_labels()
+
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         return self._base.tables_related_to(table)
 

@@ -15,7 +15,7 @@ from interpreter.syntax.source import SourceText
 from interpreter.types import Type
 from sqlengine.errors import DataError
 from sqlengine.schema.catalog import Catalog
-from sqlengine.schema.model import ObjectInfo, Table
+from sqlengine.schema.model import IMPORTED, ObjectInfo, Table
 
 _MAIN = "Main block"
 _FIRST_CUSTOM_ID = 50000
@@ -28,6 +28,7 @@ class Environment:
         self.units = cache(self._units)
         self.table = cache(self._table)
         self.subscribers = cache(self._subscribers)
+        self.apps_without_code = cache(self._apps_without_code)
 
     def unit(self, kind: str, name: str | int) -> Unit | None:
         """None for an object that is missing, or was installed without its code."""
@@ -85,6 +86,11 @@ class Environment:
             bases = [self.unit(kind, base.text) for base in known.node.extends]
             found.extend(base for base in bases if base and base not in found)
         return found
+
+    def _apps_without_code(self, table: str) -> list[str]:
+        extensions = [info for info in self.catalog.objects("tableextension") if info.target.lower() == table.lower()]
+        infos = filter(None, (self.catalog.find_object("table", table), *extensions))
+        return list(dict.fromkeys(info.app for info in infos if info.app != IMPORTED and not self.unit_of(info)))
 
     def _table(self, kind: str, name: str) -> Table:
         """Of a Record, or the columns of a Query."""

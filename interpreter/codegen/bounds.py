@@ -8,6 +8,7 @@ from interpreter import types
 from interpreter.checker import typed
 from interpreter.checker.symbols import Variable
 
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MOST_ROUNDS = 8  # of lowering bounds, before giving up on them
 
 
@@ -34,15 +35,16 @@ class Ranges:
         if isinstance(place, typed.Load) and self._follows(place.variable):
             self._known[place.variable] = bounds
 
-    def assume(self, condition: typed.Expression) -> None:
-        """Learns from a condition that holds here."""
-        if isinstance(condition, typed.Logic) and condition.operator == "and":
-            self.assume(condition.left)
-            self.assume(condition.right)
+    def assume(self, condition: typed.Expression, holds: bool = True) -> None:
+        """Learns from a condition whose outcome is known here."""
+        if isinstance(condition, typed.Logic) and condition.operator == ("and" if holds else "or"):
+            self.assume(condition.left, holds)
+            self.assume(condition.right, holds)
         elif isinstance(condition, typed.Comparison) and condition.right.type.name in types.RANGES:
+            sign = condition.operator if holds else _OPPOSITES.get(condition.operator, "")
             own, (least, most) = self.of(condition.left), self.of(condition.right)
-            lower = {">": least + 1, ">=": least}.get(condition.operator, own.least)
-            upper = {"<": most - 1, "<=": most}.get(condition.operator, own.most)
+            lower = {">": least + 1, ">=": least}.get(sign, own.least)
+            upper = {"<": most - 1, "<=": most}.get(sign, own.most)
             self.assign(condition.left, own.clipped(Bounds(lower, upper)))
 
     @contextmanager

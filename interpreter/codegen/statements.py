@@ -43,7 +43,10 @@ class Statements:
             return at(node.line, code)
         self._ranges.allow_for(node)
         with self._ranges.branch():
-            return at(node.line, self._statement(node))
+            code = self._statement(node)
+        if isinstance(node, typed.If) and not node.otherwise and _leaves(node.then):
+            self._ranges.assume(node.condition, holds=False)
+        return at(node.line, code)
 
     def _branch(self, statements: typed.Block, condition: typed.Expression | None = None) -> Code:
         with self._ranges.branch():
@@ -57,6 +60,7 @@ class Statements:
                 return for_effect(self._value(node.value))
             case typed.If():
                 test, then = self._value(node.condition), self._branch(node.then, node.condition)
+                self._ranges.assume(node.condition, holds=False)
                 return [ast.If(test, then, self.block(node.otherwise))]
             case typed.Bind():
                 return [store(load(node.variable.slot), self._value(node.value))]
@@ -180,6 +184,10 @@ class Statements:
 
 def _filled(code: Code) -> Code:
     return code or [ast.Pass()]
+
+
+def _leaves(block: typed.Block) -> bool:
+    return bool(block) and isinstance(block[-1], typed.Exit | typed.Break | typed.Continue)
 
 
 def _is_whole(value: typed.Expression) -> TypeGuard[typed.Arithmetic]:

@@ -49,6 +49,8 @@ class Dictionary:
 @builtin(
     "Dictionary.Add(Key: K, Value: V): Boolean",
     example=("var D: Dictionary of [Text, Integer]; begin D.Add('a', 1); Message('%1', D.Add('a', 2)); end;", "No"),
+    inline="add(used, dictionary, key, value) if key in dictionary.entries "
+    "else not setitem(dictionary.entries, key, value)",
 )
 def add(used: bool, dictionary: Dictionary, key: Value, value: Value) -> bool:
     """Adds a key that is not there yet."""

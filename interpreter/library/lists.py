@@ -56,7 +56,9 @@ def contains(items: List, value: Value) -> bool:
     return value in items
 
 
-@builtin("List.Get(Index: Integer): T", inline="items[index - 1] if 0 < index <= len(items) else get(items, index)")
+@builtin(
+    "List.Get(Index: Integer): T", inline="items[index - 1] if index > 0 and index <= len(items) else get(items, index)"
+)
 def get(items: List, index: int) -> Value:
     """The element at a position, counted from 1."""
     if not 0 < index <= len(items):
@@ -110,7 +112,7 @@ def last_index_of(items: List, value: Value) -> int:
 
 @builtin(
     "List.Set(Index: Integer, NewValue: T): Boolean",
-    inline="not setitem(items, index - 1, value) if 0 < index <= len(items) and not WALKED "
+    inline="not setitem(items, index - 1, value) if index > 0 and index <= len(items) and not WALKED "
     "else set_element(used, items, index, value)",
 )
 def set_element(used: bool, items: List, index: int, value: Value) -> bool:

@@ -31,7 +31,7 @@ the result (see `errors.refuse`); `receiver_type`, the static Type of the receiv
 
 **`inline`** is a Python expression that the compiler puts in place of the call, for the few built-ins where a call
 costs more than the work. It sees the function's parameters and its module's names, the function itself among them:
-`inline="items[index - 1] if 0 < index <= len(items) else get(items, index)"`.
+`inline="items[index - 1] if index > 0 and index <= len(items) else get(items, index)"`.
 
 **`example`** is AL and what it gives: an expression and its Format, or a whole program and the lines that it prints.
 """

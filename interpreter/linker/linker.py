@@ -43,6 +43,9 @@ class Linker:
         units = self.environment.units("table", table.name)
         return [self._lazy(unit.triggers[key]) for unit in units if key in unit.triggers]
 
+    def apps_without_code(self, table: Table) -> Sequence[str]:
+        return self.environment.apps_without_code(table.name)
+
     def table_event(self, table: Table, name: str, field: Field | None = None) -> Event | None:
         return self.events.of_table(table, name, field)
 

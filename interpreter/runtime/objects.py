@@ -36,6 +36,9 @@ class Objects(Protocol):
     def triggers(self, table: Table, name: str, field: Field | None = None) -> Sequence[Trigger]:
         """The triggers of this name on a table or on one of its fields: the table's own, then its extensions'."""
 
+    def apps_without_code(self, table: Table) -> Sequence[str]:
+        """Those that define or extend a table, and whose triggers we therefore cannot know."""
+
     def table_event(self, table: Table, name: str, field: Field | None = None) -> Event | None:
         """What raises an event such as OnAfterInsertEvent, or None when nothing subscribes to it."""
 

@@ -1,6 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
+from interpreter.apps.folder import read_objects
+from interpreter.apps.install import install
+from interpreter.apps.package import Package
 from interpreter.checking import check_files
+from interpreter.running import open_session, run_program
+from interpreter.runtime.errors import RunError
+from sqlengine.schema.model import App
+from sqlengine.storage.company import Company
 
 OTHERS = """
 interface Priced { procedure Price(Quantity: Decimal): Decimal; }
@@ -48,6 +57,17 @@ def test_objects_see_each_other_and_shadow_those_installed(catalog):
     }
     assert check_files(files, catalog) == []
     assert catalog.table("Customer").find_field("Mine") is None
+
+
+def test_a_codeunit_without_its_code_fails_only_when_it_is_run(tmp_path):
+    app = App("Symbols")
+    [item] = read_objects("codeunit 80 Posting { }", "Posting.al", app)
+    with Company.create(tmp_path / "Test.company") as company:
+        install(company, Package(app, (replace(item, source=None),)))
+        with company.reading(), pytest.raises(RunError, match="Posting was installed without its code"):
+            session = open_session(company)
+            run_program("var Posting: Codeunit 80; begin Message('ran'); if Posting.Run() then; end;", session)
+    assert session.host.lines == ["ran"]
 
 
 TESTS = """

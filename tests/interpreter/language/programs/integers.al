@@ -4,7 +4,16 @@ var
     Small: Byte;
     Letter: Char;
     Span: Duration;
+
+procedure Halved(Number: Integer): Integer
 begin
+    if Number >= 0 then
+        exit(Number div 2);
+    exit(Number div 2 * 10 + Number mod 2);
+end;
+
+begin
+    Message('%1 %2', Halved(7), Halved(-7)); // prints: 3 -31
     Message('%1 %2 %3 %4', 7 div 2, -7 div 2, 7 mod -2, -7 mod 2); // prints: 3 -3 1 -1
     I := 2147483647;
     J := -I - 1;
