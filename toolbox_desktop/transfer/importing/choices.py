@@ -16,7 +16,8 @@ class Choices:
     sheet: str = ""
     header_row: int = 0
     spelling: Spelling = field(default_factory=Spelling)
-    fields: Mapping[str, str] = field(default_factory=dict)  # by header: the name of a field, or "" to leave it out
+    # By header: the name of a field, None for a new one, or "" to leave the column out.
+    fields: Mapping[str, str | None] = field(default_factory=dict)
     texts: frozenset[str] = frozenset()  # the headers whose new fields are Text, whatever their cells look like
     triggers: bool = False
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from sqlengine.storage.company import Company
@@ -18,21 +19,22 @@ if TYPE_CHECKING:
 _OPTIONS = {"point": "--decimal", "order": "--date-order"}
 
 
-def preview_import(context: Context, path: Path, choices: Choices) -> Preview:
-    return _plan(context, context.company, path, choices).preview
+def preview_import(context: Context, path: Path, choices: Choices, *, in_new_company: bool = False) -> Preview:
+    if not in_new_company:
+        return _plan(context, context.company, path, choices).preview
+    with TemporaryDirectory() as folder, companies.with_standard_app(Path(folder) / "Preview") as company:
+        return _plan(context, company, path, choices).preview
 
 
-def import_file(context: Context, path: Path, choices: Choices, *, dry_run: bool = False) -> Outcome:
-    """A refusal is an EngineError, and changes nothing."""
-    return _import(context, context.company, path, choices, dry_run)
-
-
-def import_as_company(context: Context, path: Path, choices: Choices, name: str) -> Outcome:
-    """Into a new company, which appears only if the import succeeds."""
-    region = context.company.settings.region
-    with companies.drafting(context.home, name) as company:
-        company.configure(replace(company.settings, region=region))
-        return _import(context, company, path, choices, dry_run=False)
+def import_file(
+    context: Context, path: Path, choices: Choices, *, new_company: str | None = None, dry_run: bool = False
+) -> Outcome:
+    """A refusal is an EngineError, and changes nothing. A new company appears only if the import succeeds."""
+    if new_company is None:
+        return _import(context, context.company, path, choices, dry_run)
+    with companies.drafting(context.home, new_company) as company:
+        company.configure(replace(company.settings, region=context.company.settings.region))
+        return _import(context, company, path, choices, dry_run)
 
 
 def _plan(context: Context, company: Company, path: Path, choices: Choices) -> "Plan":
@@ -41,7 +43,7 @@ def _plan(context: Context, company: Company, path: Path, choices: Choices) -> "
     context.channel.show(Progress(f"Reading {path.name}"))
     try:
         with company.reading():
-            return plan_import(path, company.catalog, company.region, choices)
+            return plan_import(path, company.catalog, context.company.region, choices)
     finally:
         context.channel.show(Progress(""))
 

@@ -1,5 +1,6 @@
 """Working out what importing a file would load, and all that stands in its way. Nothing is written here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -37,12 +38,14 @@ def plan_import(path: Path, catalog: Catalog, region: Region, choices: Choices) 
     incoming = read_incoming(path, catalog, choices)
     if incoming.is_package and (choices.table or choices.fields or choices.texts or choices.header_row):
         raise WorkspaceError(f"{path.name} is a configuration package, which names its own tables and fields.")
-    if len(ids := [table.id for table in incoming.tables]) != len(set(ids)) or not ids:
-        raise WorkspaceError(f"{path.name} holds {f'table {max(ids, key=ids.count)} twice' if ids else 'no table'}.")
+    if len(ids := [table.id for table in incoming.tables]) != len(set(ids)):
+        raise WorkspaceError(f"{path.name} holds table {max(ids, key=ids.count)} twice.")
     plan = Plan(Preview(incoming.is_package, incoming.sheets, list(incoming.notes)), [], NewTables(catalog), [])
     for table in incoming.tables:
         if table.columns:
             _TablePlanner(plan, table, catalog.find_table(table.id or table.name), region, choices).add()
+    if not plan.batches:
+        raise WorkspaceError(f"{path.name} holds no table.")
     if plan.bad_cells:
         plan.preview.bad_cells = BadCellsError(plan.bad_cells)
     return plan
@@ -58,8 +61,8 @@ class _TablePlanner:
         self._incoming = incoming
         self._own = own
         self._region = region
-        self._chosen = self._by_column(dict(choices.fields))
-        self._texts = self._by_column(dict.fromkeys(choices.texts, ""))
+        self._chosen = self._by_column(choices.fields)
+        self._texts = self._by_column(dict.fromkeys(choices.texts))
         self._matched = self._match(own) if own else {}
         self._columns = [column for column in incoming.columns if self._is_wanted(column)]
         self._types = {column: self._type(column) for column in self._columns}
@@ -79,7 +82,7 @@ class _TablePlanner:
         offered = [field.name for field in self._own.fields if field.is_stored] if self._own else []
         self._preview.tables.append(MappedTable(table.name, not self._own, len(batch.numbers), columns, offered))
 
-    def _by_column(self, by_header: dict[str, str]) -> dict[IncomingColumn, str]:
+    def _by_column(self, by_header: Mapping[str, str | None]) -> dict[IncomingColumn, str | None]:
         columns = {column.header.casefold(): column for column in reversed(self._incoming.columns)}
         for header in by_header:
             if header.casefold() not in columns:
@@ -88,7 +91,7 @@ class _TablePlanner:
         return {columns[header.casefold()]: name for header, name in by_header.items()}
 
     def _match(self, own: Table) -> dict[IncomingColumn, Field]:
-        settled = {column: field for column, name in self._chosen.items() if (field := own.find_field(name))}
+        settled = {column: field for column, name in self._chosen.items() if (field := own.find_field(name or ""))}
         if len(set(settled.values())) < len(settled):
             self._preview.obstacles.append("Two columns are mapped to the same field.")
         return match_columns(own, [each for each in self._incoming.columns if each not in self._chosen], settled)
@@ -135,7 +138,7 @@ class _TablePlanner:
         if not column.type:
             type = replace(type, kind=narrowest(column.cells, type.kind, self._readings[column]))
         if not column.element:
-            return Field(0, self._chosen.get(column, column.header), type)
+            return Field(0, self._chosen.get(column) or column.header, type)
         caption = "" if self._incoming.is_xml else column.header
         return Field(0, readable_name(column.element, caption), type, caption)
 

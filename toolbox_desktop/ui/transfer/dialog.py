@@ -1,0 +1,70 @@
+"""What the dialogs that bring data in share: the choice of company, progress, and Cancel."""
+
+from collections.abc import Awaitable, Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from toolbox_desktop.ui.dialogs import Dialog
+from toolbox_desktop.ui.prompts import Prompts, Watching
+from toolbox_desktop.ui.widgets import Item, row, text_box
+from toolbox_desktop.workspace.companies import MAX_NAME_LENGTH
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.workspace import Workspace
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Destination(QWidget):
+    """The open company or a new one. A new one is proposed where real rows would be mixed with demo data."""
+
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        super().__init__()
+        info = workspace.info
+        self.choice, self.name = QComboBox(), text_box("Name of the new company")
+        self.choice.setAccessibleName("Company")
+        self.choice.addItems([workspace.company, "A new company"])
+        self.choice.setCurrentIndex(bool(info and (info.settings.demo or info.is_read_only)))
+        self.choice.currentIndexChanged.connect(self._follow)
+        self.name.setMaxLength(MAX_NAME_LENGTH)
+        self.name.setText(name)
+        self.setLayout(layout := row(self.choice, self.name))
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 2)
+        self.setFocusProxy(self.choice)
+        self._follow()
+
+    @property
+    def new_company(self) -> str | None:
+        return self.name.text().strip() if self.choice.currentIndex() else None
+
+    def _follow(self) -> None:
+        self.name.setVisible(self.new_company is not None)
+        self.changed.emit()
+
+
+class TransferDialog(Dialog):
+    """Its jobs show their progress in it, and Cancel stops them."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workspace: Workspace,
+        title: str,
+        *body: Item,
+        action: str,
+        submit: Callable[[], Awaitable[object]],
+    ) -> None:
+        prompts = Prompts()
+        super().__init__(parent, title, *body, prompts, action=action, submit=submit)
+        self.workspace, self.prompts = workspace, prompts
+
+    async def run(self, job: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            return await self.workspace.programs.run(Watching(self.prompts), job, *args, **kwargs)
+        finally:
+            self.prompts.finish()
