@@ -161,7 +161,7 @@ def _padded(text: Text, length: Integer, filler: Text = _BLANK, *, name: str) ->
 @callback
 def _pad(text: str, length: int, filler: str, name: str) -> str:
     missing = max(length - len(text), 0)
-    padding = _repeat.python(filler, missing // max(len(filler), 1) + 1)[:missing]
+    padding: str = _repeat.python(filler, missing // max(len(filler), 1) + 1)[:missing]
     return (padding + text if name == "LPAD" else text + padding)[: max(length, 0)]
 
 

@@ -94,6 +94,10 @@ class FromClause:
         if side and len(right.sources) == 1:
             test = self._indexed_by_code(right.sources[0], pairs, test)
         self._parts.append(f"ON {test}")
+        self._count_rows(join, side, left, right, pairs)
+
+    def _count_rows(self, join: exp.Join, side: str, left: Scope, right: Scope, pairs: Pairs) -> None:
+        """A join by a key does not multiply the rows, which keeps sums over it on SQLite's integers."""
         finds_one = len(right.sources) == 1 and _is_pinned(right.sources[0], pairs)
         if join.method == "LOOKUP" and not finds_one:
             raise DataError(_not_unique(right.sources[0]))

@@ -6,7 +6,7 @@ from sqlengine.dialect.lexer import quote_name
 from sqlengine.dialect.lowering.sources import Source, TableSource
 from sqlengine.dialect.typed.comparison import compare, passes
 from sqlengine.dialect.typed.query import Translation
-from sqlengine.dialect.typed.terms import Term
+from sqlengine.dialect.typed.terms import NULL, Term
 from sqlengine.errors import DataError
 from sqlengine.schema.model import Condition, Field, Link, Relation
 from sqlengine.storage.flowfields import fixed_predicate
@@ -71,7 +71,7 @@ class _Arm:
             if (limited := table.field(condition.field)) in table.primary_key and limited != key:
                 tests.append(self._test(self._target, condition))
                 if condition.link in (Link.CONST, Link.FIELD):
-                    pairs.append((self._target.field(limited), Term("NULL", limited.type, is_null=True)))
+                    pairs.append((self._target.field(limited), NULL))  # which one value it is does not matter
         return tests, pairs
 
     def _test(self, owner: TableSource, condition: Condition) -> str:

@@ -34,7 +34,7 @@ _NAMES = {TokenType.VAR, *_SOFT.values()}
 _QUERIES = {TokenType.SELECT, TokenType.WITH, TokenType.VALUES}
 _QUANTIFIERS = {"EXISTS": exp.Exists, "ANY": exp.Any, "SOME": exp.Any, "ALL": exp.All}
 _CLOCKS = ("CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP")
-_TAKE_A_DATE_PART = {"DATEADD", "DATEDIFF", "DATE_DIFF", "DATEPART", "DATENAME", "DATETRUNC", "EXTRACT"}
+_TAKE_A_DATE_PART = {"DATEADD", "DATEPART", "DATENAME", "DATETRUNC", "EXTRACT"}
 _DATE_LITERAL = re.compile(r"(0|[0-9]{8})D|0DT|0T", re.IGNORECASE)
 NO_VARIABLES = "ToolBox SQL has no variables. Name a value in a WITH clause: WITH p AS (SELECT 20260131D AS Day)."
 _ADVICE = {
@@ -277,14 +277,14 @@ class ExpressionParser(Parser):
         keywords = {"SUBSTRING": ["FROM", "FOR"], "POSITION": ["IN"], "EXTRACT": ["FROM"]}.get(call.name, [])
         while self._match(TokenType.COMMA) or self._match_texts(keywords[len(arguments) - 1 : len(arguments)]):
             arguments.append(self._value())
-        if call.name in ("DATEDIFF", "DATE_DIFF") and len(arguments) == 3:
+        if call.name in ("DATEDIFF", "DATE_DIFF") and len(arguments) == 3:  # MySQL's has two dates and no part
             arguments[0] = _as_date_part(arguments[0])
         call.set("order", self._marked(self._parse_order))
         call.set("expressions", [*arguments, self._value()] if self._match_text_seq("SEPARATOR") else arguments)
 
     def _first_argument(self, function: str) -> Node:
         argument = self._required(self._parse_bitwise, "a value") if function == "POSITION" else self._value()
-        return _as_date_part(argument) if function in _TAKE_A_DATE_PART - {"DATEDIFF", "DATE_DIFF"} else argument
+        return _as_date_part(argument) if function in _TAKE_A_DATE_PART else argument
 
     def _trim_arguments(self, call: Call) -> list[Node]:
         sides = {"LEADING": "LTRIM", "TRAILING": "RTRIM", "BOTH": "TRIM"}

@@ -92,7 +92,7 @@ def among_dates(moment: Term) -> Term:
 @callback
 def _place_among_dates(moment: int) -> float:
     """A closing date stands for 23:59:59, as in Business Central's database."""
-    day, elapsed = divmod(_to_local.python(moment), DAY)
+    day, elapsed = divmod(moment and EN_US.to_local(moment), DAY)
     return day * 2 + (1 if elapsed == DAY - 1000 else 1.5 if elapsed > DAY - 1000 else 0.5 if elapsed else 0)
 
 

@@ -1,7 +1,7 @@
 """Python functions that lowered SQL calls where SQLite has no exact way of its own."""
 
 from collections.abc import Callable
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import Any, NoReturn
 from weakref import WeakSet
 
 from sqlengine.dialect.typed.terms import Term, quoted
@@ -9,17 +9,15 @@ from sqlengine.errors import DataError
 from sqlengine.storage.database import Database
 from sqlengine.values.types import Value
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _SCALARS: dict[str, Callable[..., Value]] = {}
 _AGGREGATES: dict[str, type] = {}
 _prepared: WeakSet[Database] = WeakSet()
 
 
-class callback(Generic[F]):
+class callback:
     """Makes a function of plain values callable from SQL, where it gives NULL if any argument is NULL."""
 
-    def __init__(self, function: F) -> None:
+    def __init__(self, function: Callable[..., Any]) -> None:
         self.python = function
         self._name = f"sql_{function.__name__.strip('_')}"
         assert self._name not in _SCALARS
