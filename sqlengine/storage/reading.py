@@ -16,7 +16,7 @@ from sqlengine.storage.rollups import COUNT
 from sqlengine.storage.view import ALL_ROWS, Seek, View
 from sqlengine.values.types import Kind, Value
 
-Columns = tuple[int | None, ...] | None  # field ids, FlowFields too; None gives a NULL; no tuple gives `Table.stored`
+Columns = tuple[int, ...] | None  # field ids, FlowFields too; None gives `Table.stored`
 _FEW_KEYS = 1000
 
 
@@ -29,11 +29,6 @@ class TableReader:
         self._database = physical.database
         self.flow_fields = flow_fields
         self.last_read: tuple[int, Row | None] = (-1, None)  # a whole row, and the version at which it was so
-
-    @property
-    def version(self) -> int:
-        """Rises by one with each row written, and whenever else the rows may have changed."""
-        return self.physical.version
 
     @cached_property
     def _stored_ids(self) -> frozenset[int]:
@@ -64,7 +59,7 @@ class TableReader:
             self.last_read = self.physical.version, rows[0]
         return rows[0]
 
-    def _get_columns(self, columns: tuple[int | None, ...]) -> str:
+    def _get_columns(self, columns: tuple[int, ...]) -> str:
         key = (self.physical.name, columns)
         sql: str = self._database.plans.get(key) or self._database.remember(
             key,
@@ -163,11 +158,8 @@ class ViewStatement:
     def columns(self, columns: Columns) -> str:
         if columns is None:
             return "*"
-        fields = [None if id is None else self._reader.table.field(id) for id in columns]
-        return ", ".join(
-            "NULL" if field is None else layout.column_name(field) if field.is_stored else self._operand(field).sql
-            for field in fields
-        )
+        fields = map(self._reader.table.field, columns)
+        return ", ".join(layout.column_name(field) if field.is_stored else self._operand(field).sql for field in fields)
 
     def where(self, seek: Seek = ()) -> str:
         table, view, bind = self._reader.table, self._view, self.parameters.bind

@@ -18,6 +18,7 @@ from sqlengine.values.types import Value
 _GROWTH = 4  # an order that no index holds costs a scan for each batch, so batches have to grow
 _SMALL_BATCH = 4
 _MOST_VALUES = 600_000
+_MOST_VALUES_BY_KEY = 20_000  # along the primary key a batch costs no scan, and one that fits the CPU's cache is faster
 _MOST_BLOB_BYTES = 1 << 22
 
 
@@ -88,7 +89,12 @@ class Cursor:
         self.position = None if after is None else self.position_of(after)
         self._has_all = len(batch) < size
         if not self._has_all and (size == 1 or self._weighs_little(batch)):
-            self._size = min(size * _GROWTH, _MOST_VALUES // len(batch[0]))
+            self._size = min(size * _GROWTH, self._most_values() // len(batch[0]))
+
+    def _most_values(self) -> int:
+        view, key = self.view, [field.id for field in self._rows.table.primary_key]
+        is_by_key = not view.order and all(id in key for id, _ in (*view.filters, *view.any_of))
+        return _MOST_VALUES_BY_KEY if is_by_key else _MOST_VALUES
 
     @staticmethod
     def _weighs_little(batch: list[Row]) -> bool:

@@ -29,15 +29,19 @@ class Hooks:
             return (f"{owner}.{name}", raise_event) if raise_event else None
 
         self._note = session.company.note_trigger
+        self._note_lacking = session.company.note_lacking_triggers
+        self._lacking = [f"{table.name} ({app})" for app in objects.apps_without_code(table)]
         self._before, self._after = triggers(f"OnBefore{action}", f"On{action}"), triggers(f"OnAfter{action}")
         self._before_event, self._after_event = event(f"OnBefore{action}Event"), event(f"OnAfter{action}Event")
         self._has_events = bool(self._before_event or self._after_event)
 
     def apply(self, run_trigger: bool) -> bool:
         """Whether any code would run."""
-        return self._has_events or bool(run_trigger and (self._before or self._after))
+        return self._has_events or bool(run_trigger and (self._before or self._after or self._lacking))
 
     def before(self, record: _Subject, run_trigger: bool) -> None:
+        for owner in self._lacking if run_trigger and not record.temporary else ():
+            self._note_lacking(owner)
         self._raise(self._before_event, record, run_trigger)
         self._run(self._before if run_trigger else (), record)
 

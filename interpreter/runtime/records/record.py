@@ -234,11 +234,9 @@ class Record(Selection):
         return Cursor(self.rows, view, projection, sources, is_plain)
 
     def _arrive(self, row: list[Value], is_partial: bool) -> bool:
-        self.row = (
-            PartialRow(row, partial(_whole_row, self.rows, self.context.key_of(row), self.session.region))
-            if is_partial
-            else row
-        )
+        if is_partial:
+            row = PartialRow(row, partial(_whole_row, self.rows, self.context.key_of(row), self.session.region))
+        self.row = row
         for field in self.auto_calculated:
             self.calculate(field)
         return True

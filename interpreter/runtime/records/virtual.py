@@ -53,7 +53,7 @@ class ComputedRows:
                 tuple((f.id, Compare(sign, value)) for f, sign, value in seek) for seek in view.seeks(self.table, after)
             )
             found = (row for seek in seeks for row in self._sorted(replace(view, filters=view.filters + seek)))
-        slots = [self.table.slots[id] for id in columns or () if id is not None]
+        slots = [self.table.slots[id] for id in columns or ()]
         return [tuple([row[slot] for slot in slots]) if slots else row for row in islice(found, limit)]
 
     def count(self, view: View) -> int:
