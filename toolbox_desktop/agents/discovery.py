@@ -75,7 +75,8 @@ class Discovery:
             return f"{found.name} has no {'such ' * bool(where)}rows."
         used = [index for index in range(len(columns)) if index < len(found.primary_key) or any(r[index] for r in rows)]
         text = reports.rows_text([columns[index] for index in used], [[row[index] for index in used] for row in rows])
-        return f"{counted(len(rows), 'row')} of {found.name}:\n{text}"
+        provenance = await self._lookups.call(tables.table_provenance, found.id)
+        return f"{counted(len(rows), 'row')} of {found.name}:\n{text}\n{provenance.warning}".rstrip("\n")
 
     async def find_functions(self, query: Annotated[str, "A function, method or type name, or a topic"]) -> str:
         """Searches the catalog of the AL functions and methods that ToolBox supports."""

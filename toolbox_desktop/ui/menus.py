@@ -190,6 +190,17 @@ def find_object(window: MainWindow) -> None:
 
 
 DATA.separator()
+
+
+@DATA.command("Import Data…", "Ctrl+Shift+I", enabled=lambda window: window.workspace.info is not None)
+async def import_data(window: MainWindow) -> None:
+    """Import a configuration package, a workbook or a CSV file."""
+    kinds = "Packages, workbooks and CSV (*.rapidstart *.xlsx *.xlsm *.csv *.tsv *.txt)"
+    for path in await dialogs.files_to_open(window, "Import Data", kinds):
+        await window.import_file(path)
+
+
+DATA.separator()
 DATA.command("Sort by Column", "Ctrl+Shift+O")(partial(_on_result, ResultGrid.sort))
 DATA.command("Filter Column", "Ctrl+Shift+L")(partial(_on_result, ResultGrid.filter))
 DATA.command("Export Result…")(partial(_on_result, ResultGrid.export))

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -34,6 +35,7 @@ from toolbox_desktop.workspace.scripts import Language, PastText, Script
 from toolbox_desktop.workspace.workspace import Workspace
 
 TITLES: dict[Language, str] = {"al": "Interactive Code", "sql": "SQL Workbench"}
+SIDE_TITLES = ("Explorer", "Saved", "History", "Changes")
 ZOOMS = range(-5, 20)
 
 
@@ -56,13 +58,15 @@ class MainWindow(QMainWindow):
         self.script = self.scripts["al"]  # the one in front, or last in front
         self._build_side_bar()
         self._build_pages()
-        self._columns = split(Qt.Orientation.Horizontal, (self.side, 270), (self.pages, 1010))
+        side = max(270, self.fontMetrics().horizontalAdvance("".join(SIDE_TITLES)) + 76)  # its tabs fit in any font
+        self._columns = split(Qt.Orientation.Horizontal, (self.side, side), (self.pages, 1280 - side))
         self.setCentralWidget(frame(column(self.notice, self._columns, spacing=0)))
         self._build_status_bar()
         self.setAcceptDrops(True)
         self.picker = Picker(self)
         failures.reported.connect(self.report)
         workspace.company_observers.append(self._show_company)
+        workspace.undo_observers.append(self.explorer.refresh)
         self._restore_layout()
         self._show_company()
         shell.close_wanted.connect(self.quit)
@@ -75,7 +79,7 @@ class MainWindow(QMainWindow):
         self.explorer, self.saved = Explorer(workspace), SavedScripts(workspace)
         self.history, self.changes = History(workspace), ChangeHistory(workspace)
         listings = (self.explorer, self.saved, self.history, self.changes)
-        for listing, title in zip(listings, ("Explorer", "Saved", "History", "Changes"), strict=True):
+        for listing, title in zip(listings, SIDE_TITLES, strict=True):
             self.side.add(listing, title)
         styled(self.side.tabs, "narrow")
         self.explorer.opened.connect(self.open_object)
@@ -150,11 +154,30 @@ class MainWindow(QMainWindow):
             output.show()
             output.front(output.sheet, focus=True)
             await output.sheet.open(path)
+        elif suffix == ".rapidstart":
+            await self.import_file(path)
         elif suffix in (".al", ".sql", ".txt"):
             language: Language = "al" if suffix == ".al" else "sql" if suffix == ".sql" else self.script.language
             self.show_script(language).document.open_file(path)
         else:
             raise WorkspaceError(f"{path.name} cannot be opened: ToolBox opens .al, .sql, .xlsx and .csv files.")
+
+    async def import_file(self, path: Path) -> None:
+        from toolbox_desktop.ui.transfer.import_dialog import import_file
+
+        if not (imported := await import_file(self, self.workspace, path)):
+            return
+        if imported.is_sheet:
+            await self.open_file(path)
+            return
+        if imported.company:
+            await self.change_company(partial(self.workspace.switch_company, imported.company))
+        else:
+            await self.workspace.open()  # it may be a demo company no more
+            self.explorer.refresh()
+        self.notice.tell(imported.summary, level="success")
+        if imported.table:
+            self.open_object(imported.table)
 
     def open_object(self, info: ObjectInfo) -> None:
         def make() -> Panel:
@@ -179,9 +202,13 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
+        """A table is imported, unless it falls on the data sheet."""
+        is_on_sheet = self.script.output.sheet.isAncestorOf(self.childAt(event.position().toPoint()) or self)
+
         async def open_all(paths: list[Path]) -> None:
             for path in paths:
-                await self.open_file(path)
+                is_table = path.suffix.lower() in SUFFIXES and not is_on_sheet
+                await (self.import_file if is_table else self.open_file)(path)
 
         start(open_all([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]))
 

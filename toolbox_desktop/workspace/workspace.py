@@ -40,6 +40,7 @@ class Workspace:
         self.last_runs: dict[Language, LastRun] = {}
         self.company_observers: list[Callable[[], None]] = []  # called when `info` changes
         self.data_observers: list[Callable[[], None]] = []  # called when rows and the history may have changed
+        self.undo_observers: list[Callable[[], None]] = []  # called after an undo, which may have removed tables
 
     @cached_property
     def store(self) -> Store:
@@ -60,6 +61,16 @@ class Workspace:
     @property
     def region(self) -> Region:
         return self.info.region if self.info else EN_US
+
+    def aside(self) -> "Workspace":
+        """For background work in this company. It has a data sheet and one worker of its own."""
+        other = Workspace(self.home, self.company, read_only=self.read_only)
+        other.store, other.ai, other.data_observers = self.store, self.ai, self.data_observers
+        other.queries = other.lookups = other.programs
+        return other
+
+    def announce_data(self) -> None:
+        _notify(self.data_observers)
 
     async def open(self) -> CompanyInfo:
         """Opens the company, or reads its settings again. The first use of Demo creates it."""
@@ -156,7 +167,7 @@ class Workspace:
     async def undo(self, expected: int | None = None) -> str:
         """Gives the label of the change set that was undone."""
         label, _ = await self.programs.call(changes.undo, expected)
-        _notify(self.data_observers)
+        _notify([*self.data_observers, *self.undo_observers])
         return label
 
     async def open_sheet(self, path: Path) -> None:

@@ -12,7 +12,8 @@ def test_a_dropped_workbook_is_edited_undone_and_saved(app, tmp_path):
     book.create_sheet("R&D").append(["kept", "=1+1"])
     book.save(path := tmp_path / "prices.xlsx")
     panel, sheet = app.al.output.sheet, app.workspace.sheet
-    app.drop(path, app.al.editor)
+    app.click_tab(app.al.output, panel)
+    app.drop(path, panel.view)
     app.wait(lambda: sheet.rows == [["No.", "Price"]])
 
     app.click_cell(panel.view, 1, 0)
@@ -51,7 +52,9 @@ def test_a_result_pasted_into_the_sheet_keeps_its_types(app, qapp):
 def test_sql_reads_the_sheet_and_closing_asks_about_its_edits(app, tmp_path):
     (path := tmp_path / "list.csv").write_text("No.,Qty\nA,1\nB,2\n")
     app.press("Ctrl+2")
-    app.drop(path, app.sql.output)
+    app.drop(path, app.sql.editor)
+    app.click("Open as Data Sheet", app.dialog())
+    app.dialog_closes()
     app.wait(lambda: app.workspace.sheet.rows)
     app.click_cell(app.sql.output.sheet.view, 1, 1)
     app.paste("40")

@@ -34,6 +34,7 @@ class MappedColumn:
 
 @dataclass(frozen=True, slots=True)
 class MappedTable:
+    id: int
     name: str
     is_new: bool
     rows: int

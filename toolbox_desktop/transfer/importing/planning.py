@@ -80,7 +80,9 @@ class _TablePlanner:
         self._plan.bad_cells.extend(sorted(self._bad_cells, key=lambda cell: cell.row))
         columns = [self._mapped(batch, column, fields.get(column)) for column in self._incoming.columns]
         offered = [field.name for field in self._own.fields if field.is_stored] if self._own else []
-        self._preview.tables.append(MappedTable(table.name, not self._own, len(batch.numbers), columns, offered))
+        self._preview.tables.append(
+            MappedTable(table.id, table.name, not self._own, len(batch.numbers), columns, offered)
+        )
 
     def _by_column(self, by_header: Mapping[str, str | None]) -> dict[IncomingColumn, str | None]:
         columns = {column.header.casefold(): column for column in reversed(self._incoming.columns)}

@@ -11,7 +11,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
+from sqlengine.values.region import Region
 from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.sheet.cells import typed_cell
+from toolbox_desktop.workspace.tabular.cells import Cell
 from toolbox_desktop.workspace.tabular.delimited import guarded
 
 _OWN_FORMAT = "application/x-toolbox-cells"
@@ -37,14 +40,15 @@ async def put(rows: Sequence[Sequence[Copied]]) -> None:
     QGuiApplication.clipboard().setMimeData(data)
 
 
-def take() -> list[list[str]]:
-    """Each cell as one would type it into the data sheet."""
+def take(region: Region) -> list[list[Cell]]:
+    """Each cell as if it were typed into the data sheet."""
     data = QGuiApplication.clipboard().mimeData()
     if data and data.hasFormat(_OWN_FORMAT):
-        return list(json.loads(bytes(data.data(_OWN_FORMAT).data())))
+        entries = json.loads(bytes(data.data(_OWN_FORMAT).data()))
+        return [[typed_cell(number) if number else typed_cell(text, region) for number, text in row] for row in entries]
     rows = csv.reader(io.StringIO(QGuiApplication.clipboard().text(), newline=""), "excel-tab")
     try:
-        return [row or [""] for row in rows]
+        return [[typed_cell(text, region) for text in row or [""]] for row in rows]
     except csv.Error as error:
         raise WorkspaceError(f"The clipboard cannot be read as cells: {error}.") from error
 
@@ -57,9 +61,7 @@ def _tabbed(rows: Iterable[Sequence[Copied]]) -> str:
 
 
 def _entries(rows: Iterable[Sequence[Copied]]) -> bytes:
-    texts = [
-        [f"'{cell.text}" if cell.is_text and cell.text else cell.number or cell.text for cell in row] for row in rows
-    ]
+    texts = [[(cell.number, "'" * bool(cell.is_text and cell.text) + cell.text) for cell in row] for row in rows]
     return json.dumps(texts).encode()
 
 

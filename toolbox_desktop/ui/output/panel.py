@@ -87,6 +87,8 @@ class OutputPanel(Deck):
             self.console.write(
                 [f"Data sheet: {', '.join(outcome.sheet_changes)}"], "accent", partial(self.front, self.sheet)
             )
+        if outcome.warnings:
+            self.notice.tell(" ".join(outcome.warnings), level="warning")
         if outcome.entry:
             self._tell_changes(outcome, outcome.entry)
         if outcome.failure:

@@ -1,7 +1,6 @@
 """The data sheet's grid."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -30,9 +29,9 @@ from toolbox_desktop.ui.widgets import (
     row,
     styled,
 )
-from toolbox_desktop.workspace.sheet.cells import typed_cell
-from toolbox_desktop.workspace.sheet.model import Book, DataSheet
-from toolbox_desktop.workspace.tabular.cells import Cell, cell_text
+from toolbox_desktop.workspace.sheet.cells import regional_text, typed_cell
+from toolbox_desktop.workspace.sheet.model import Book
+from toolbox_desktop.workspace.tabular.cells import Cell, Unreadable, cell_text, column_letters, is_number
 from toolbox_desktop.workspace.workspace import Workspace
 
 SUFFIXES = (".xlsx", ".xlsm", ".csv")
@@ -40,18 +39,17 @@ SPARE_ROWS, SPARE_COLUMNS = 100, 12
 DISCARD = 2  # a dialog's result, beside rejected and accepted
 
 
-def column_letters(column: int) -> str:
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def _is_number(cell: Cell) -> bool:
-    return isinstance(cell, int | Decimal) and not isinstance(cell, bool)
-
-
 class _Cells(GridModel):
-    def __init__(self, sheet: DataSheet) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._sheet = sheet
+        self._workspace = workspace
+        self._sheet = workspace.sheet
+
+    def _typed(self, text: str) -> Cell:
+        return typed_cell(text, self._workspace.region)
+
+    def _text(self, cell: Cell) -> str:
+        return regional_text(cell, self._workspace.region)
 
     def follow(self) -> None:
         rows = self._sheet.rows
@@ -61,7 +59,7 @@ class _Cells(GridModel):
 
     def look(self, row: int, column: int) -> Look:
         cell = self._sheet.cell(row, column)
-        return Look(cell_text(cell), _is_number(cell))
+        return Look(self._text(cell), is_number(cell), "error" if isinstance(cell, Unreadable) else "text")
 
     def heading(self, column: int) -> Look:
         return Look(column_letters(column), color="muted")
@@ -71,25 +69,26 @@ class _Cells(GridModel):
 
     def begin_edit(self, row: int, column: int) -> str:
         cell = self._sheet.cell(row, column)
-        return f"'{cell}" if isinstance(cell, str) and typed_cell(cell) != cell else cell_text(cell)
+        return f"'{cell}" if isinstance(cell, str) and self._typed(cell) != cell else self._text(cell)
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
-        self._sheet.write({(index.row(), index.column()): typed_cell(value)})
+        self._sheet.write({(index.row(), index.column()): self._typed(value)})
         return True
 
     async def copied(self, selection: Selection) -> list[list[Copied]]:
-        return [[_copied(self._sheet.cell(n, column)) for column in selection.columns] for n in chain(*selection.rows)]
+        return [
+            [self._copied(self._sheet.cell(n, column)) for column in selection.columns] for n in chain(*selection.rows)
+        ]
 
-
-def _copied(cell: Cell) -> Copied:
-    text = cell_text(cell)
-    return Copied(text, isinstance(cell, str), text if _is_number(cell) else "")
+    def _copied(self, cell: Cell) -> Copied:
+        return Copied(self._text(cell), isinstance(cell, str), cell_text(cell) if is_number(cell) else "")
 
 
 class SheetView(GridView):
-    def __init__(self, cells: _Cells, sheet: DataSheet) -> None:
+    def __init__(self, cells: _Cells, workspace: Workspace) -> None:
         super().__init__(cells, "Data sheet")
-        self._sheet = sheet
+        self._workspace = workspace
+        self._sheet = workspace.sheet
         self.headings.setDefaultSectionSize(96)
         self.offers += [("Cut", self.cut), ("Paste", self.paste), ("Clear", self.erase)]
 
@@ -110,8 +109,8 @@ class SheetView(GridView):
     def paste(self) -> None:
         if selection := self.selection.blocks:
             top, left = min(rows.start for rows, _ in selection), self.selection.columns[0]
-            rows = enumerate(clipboard.take(), top)
-            self._sheet.write({(n, m): typed_cell(text) for n, texts in rows for m, text in enumerate(texts, left)})
+            rows = enumerate(clipboard.take(self._workspace.region), top)
+            self._sheet.write({(n, m): cell for n, cells in rows for m, cell in enumerate(cells, left)})
 
     def erase(self) -> None:
         self._sheet.write(dict.fromkeys(self._filled()))
@@ -133,8 +132,8 @@ class SheetPanel(Panel):
         self._workspace = workspace
         self._sheet = workspace.sheet
         self._shown: tuple[Book, str] | None = None
-        self._cells = _Cells(self._sheet)
-        self.view = SheetView(self._cells, self._sheet)
+        self._cells = _Cells(workspace)
+        self.view = SheetView(self._cells, workspace)
         self.notice = Notice()
         self.sheets = styled(QTabBar(expanding=False), "small")
         self.sheets.setAccessibleName("Sheets")
@@ -164,6 +163,8 @@ class SheetPanel(Panel):
                 await self._workspace.open_sheet(paths[0])
             finally:
                 self.notice.hide()
+            if notices := self._sheet.book.notices:
+                self.notice.tell("\n".join(notices), level="warning")
             if notices := self._sheet.book.notices:
                 self.notice.tell(" ".join(notices), level="warning")
 

@@ -18,12 +18,13 @@ from toolbox_desktop.ui.grid.result_model import ResultModel
 from toolbox_desktop.ui.lists import Index
 from toolbox_desktop.ui.prompts import Prompts, Watching
 from toolbox_desktop.ui.tasks import Latest, failures, start
-from toolbox_desktop.ui.widgets import ElidedLabel, bar, column, frame, icon_button
+from toolbox_desktop.ui.widgets import ElidedLabel, Notice, bar, column, frame, icon_button, plain_tip
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.events import Dumped, Printed
 from toolbox_desktop.workspace.grids import Row
 from toolbox_desktop.workspace.jobs import grids, tables
+from toolbox_desktop.workspace.provenance import Provenance
 from toolbox_desktop.workspace.results import Outcome, counted
 from toolbox_desktop.workspace.workspace import Workspace
 
@@ -83,10 +84,11 @@ class TablePage(Panel):
         self.new = icon_button("add", "Add a row (Insert)", self.add_row, "New Row")
         self.delete = icon_button("trash", "Delete the selected rows (Delete)", self.delete_rows, "Delete")
         refresh = icon_button("refresh", "Read the table again (F5)", self.run, "Refresh")
-        self._about = ElidedLabel(role="muted")
-        self._about.setContentsMargins(0, 0, 8, 0)
-        top = bar(self.new, self.delete, refresh, None, self._about, *self.result.buttons())
-        self.setLayout(column(top, self.result, spacing=0))
+        self.warning = Notice()
+        self.about = ElidedLabel(role="muted")
+        self.about.setContentsMargins(0, 0, 8, 0)
+        top = bar(self.new, self.delete, refresh, None, self.about, *self.result.buttons())
+        self.setLayout(column(top, self.warning, self.result, spacing=0))
         self.setFocusProxy(self.result)
         for key, act in ((Qt.Key.Key_Insert, self.add_row), (Qt.Key.Key_Delete, self.delete_rows)):
             QShortcut(QKeySequence(key), self.result.view, act, context=Qt.ShortcutContext.WidgetShortcut)
@@ -136,7 +138,7 @@ class TablePage(Panel):
         writable = self._rows.is_writable = bool(self._workspace.info and not self._workspace.info.is_read_only)
         self.new.setEnabled(writable)
         self.delete.setEnabled(writable)
-        self._about.setText(f"Table {table.id}" + ("" if writable else "  ·  read-only"))
+        self._describe(table, await worker.call(tables.table_provenance, self._id))
         self._table, self._rows.fields = table, tables.shown_fields(table)
         if (grid.columns, self._workspace.region) == (old.columns, self._rows.region):
             await self.result.renew(grid)
@@ -144,6 +146,15 @@ class TablePage(Panel):
             self.result.load(grid, self._workspace.region)
         if self._rows.grid is not old:
             await worker.call(grids.forget_grid, old.id)
+
+    def _describe(self, table: Table, provenance: Provenance) -> None:
+        facts = [f"Table {table.id}", *provenance.origins[:1], *["read-only"] * (not self._rows.is_writable)]
+        self.about.setText("  ·  ".join(facts))
+        self.about.setToolTip(plain_tip("\n".join(provenance.origins)))
+        if provenance.warning:
+            self.warning.tell(provenance.warning, level="warning")
+        else:
+            self.warning.hide()
 
     def _update(self, row: Row, field: Field, text: str) -> None:
         if table := self._table:

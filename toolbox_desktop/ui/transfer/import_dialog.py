@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox, QWidget
 
+from sqlengine.schema.model import ObjectInfo
 from toolbox_desktop.transfer.importing import jobs
 from toolbox_desktop.transfer.importing.choices import Choices, Preview
 from toolbox_desktop.ui import dialogs
@@ -30,7 +31,7 @@ _MOST_LINES = 6  # of notes and problems, beyond which they scroll
 class Imported:
     summary: str = ""
     company: str | None = None  # that was created for it
-    table: str = ""  # if there is just one
+    table: ObjectInfo | None = None  # if there is just one
     is_sheet: bool = False  # the user would rather open the file as the data sheet
 
 
@@ -170,7 +171,8 @@ class ImportDialog(TransferDialog):
             self._remark(outcome.failure.message.splitlines()[1:])
             raise WorkspaceError(outcome.summary)
         tables = self.preview.tables if self.preview else []
-        self.imported = Imported(". ".join(outcome.notes) + ".", name, tables[0].name if len(tables) == 1 else "")
+        only = ObjectInfo("table", tables[0].id, tables[0].name) if len(tables) == 1 else None
+        self.imported = Imported(". ".join(outcome.notes) + ".", name, only)
 
     def _set_enabled(self, enabled: bool) -> None:
         for part in (self._body, self.triggers, self._as_sheet):

@@ -1,0 +1,82 @@
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
+
+from tests.support.packages import rapidstart
+from tests.toolbox_desktop.ui.driver import cells, titles
+
+
+def saved(folder, name, text):
+    (folder / name).write_text(text, encoding="utf-8")
+    return folder / name
+
+
+def previewed(app):
+    dialog = app.dialog()
+    app.wait(lambda: dialog.preview)
+    return dialog
+
+
+def choose(app, box, text):
+    """With the keyboard, an entry at a time."""
+    box.setFocus()
+    app.press("Alt+Down")
+    view = box.view()
+    view.setCurrentIndex(view.model().index(next(n for n in range(box.count()) if text in box.itemText(n)), 0))
+    app.qtbot.keyClick(view, "\r")
+
+
+def test_a_dropped_file_goes_into_a_new_company_once_its_dates_are_settled(app, tmp_path):
+    path = saved(tmp_path, "Customers.csv", "No.;Name;Since;Remark\nk1;Åse;01/02/2026;x\n")
+    app.drop(path, app.al.editor)
+    dialog = previewed(app)
+    assert (dialog.destination.new_company, dialog.table.currentText()) == ("Customers", "Customer")
+    assert not dialog.main.isEnabled()
+
+    choose(app, dialog.questions["order"].answers, "1 February 2026")
+    app.wait(dialog.main.isEnabled)
+    remark = next(
+        box for box in dialog.mapping.findChildren(QComboBox) if box.isVisible() and "Remark" in box.accessibleName()
+    )
+    choose(app, remark, "Name 2")
+    app.wait(dialog.main.isEnabled)
+    app.click("Import", dialog)
+    app.dialog_closes()
+
+    app.wait(lambda: app.window.notice.text == "Imported 1 row into Customer. Created 1 field.")
+    page = app.window.pages.current
+    row = app.wait(lambda: cells(page.result.view))[0]
+    assert app.workspace.company == "Customers"
+    assert {"K1", "Åse", "x", "02/01/2026"} <= set(row)
+    assert "1 row from Customers.csv" in page.about.text()
+    assert "never imported" in page.warning.text
+
+    app.run(app.sql, "SELECT Balance FROM Customer")
+    assert "Balance" in app.sql.output.notice.text
+
+
+def test_bad_cells_are_listed_and_cancel_changes_nothing(app, tmp_path, home):
+    app.command("Import Data")
+    box = app.dialog().findChild(QLineEdit, "fileNameEdit")
+    box.setText(str(saved(tmp_path, "Item.csv", "No.,Unit Price\nA,12\nB,twelve\n")))
+    app.qtbot.keyClick(box, "\r")
+    app.wait(lambda: hasattr(QApplication.activeModalWidget(), "preview"))
+    dialog = previewed(app)
+    assert 'Item, row 3, column Unit Price: "twelve" is not a number.' in dialog.remarks.toPlainText()
+    assert not dialog.main.isEnabled()
+    app.click("Cancel", dialog)
+    app.dialog_closes()
+    assert [path.stem for path in home.companies.glob("*.company")] == ["Demo"]
+
+
+def test_a_package_goes_into_the_open_company_and_undo_takes_its_table_away(app, tmp_path, wait_for):
+    path = rapidstart(tmp_path / "p.rapidstart", ("Territory", 286, ["*Code", "Name"], [["N", "North"]]))
+    app.drop(path, app.al.editor)
+    dialog = previewed(app)
+    choose(app, dialog.destination.choice, "Demo")
+    app.wait(dialog.main.isEnabled)
+    app.click("Import", dialog)
+    app.dialog_closes()
+    app.wait(lambda: "Territory" in titles(app.window.explorer.list))
+    assert not app.workspace.info.settings.demo
+
+    wait_for(app.workspace.undo())
+    app.wait(lambda: "Territory" not in titles(app.window.explorer.list))
