@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -66,7 +67,7 @@ app.main(None, False)
 
 def report(work, seconds, baseline=None):
     beside = f"{baseline * 1000:10.2f} ms  {seconds / baseline:5.2f}x" if baseline else ""
-    print(f"{work:<52}{seconds * 1000:10.2f} ms{beside}", flush=True)
+    print(f"{work:<56}{seconds * 1000:10.2f} ms{beside}", flush=True)
 
 
 def start_up(script):
@@ -109,8 +110,19 @@ async def open_table(window):
         page.repaint()
         times.append(time.perf_counter() - started)
         await until(lambda page=page: page.result.model.is_counted)
-        window.pages.remove(page)
+        await window.pages.remove(page)
     return min(times)
+
+
+async def browse(window):
+    window.open_object(ObjectInfo("table", 17, "G/L Entry"))
+    result = window.pages.current.result
+    await until(lambda: result.model.height > 1_000_000)
+    result.view.scrollToBottom()
+    _, scrolling = await until(lambda: result.model.row(result.model.height - 1))
+    result.view.select_column(0)
+    _, summing = await until(lambda: "Sum" in result.totals.text())
+    return max(scrolling, summing)
 
 
 async def run(page, source):
@@ -137,6 +149,7 @@ async def measure(window):
     small = await open_table(window)
     await window.change_company(partial(workspace.switch_company, "Large"))
     report("Opening G/L Entry: a million rows, and Demo's", await open_table(window), small)
+    report("Longest stall while it is scrolled and a column summed", await browse(window))
     await window.shut_down()
 
 
@@ -166,6 +179,7 @@ def main():
         application.setQuitOnLastWindowClosed(False)
         theme.install()
         loop = qasync.QEventLoop(application, already_running=True)
+        loop.set_default_executor(ThreadPoolExecutor())
         (shell := Shell(home)).show()
         window = wait(application, loop.create_task(load(shell)))
         window.script.document.open(PROGRAM)

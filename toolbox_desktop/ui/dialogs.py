@@ -3,10 +3,21 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QToolButton, QWidget
 
+from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.tasks import Latest, awaited
 from toolbox_desktop.ui.widgets import Item, Label, button, column, row
+
+_FILE_BUTTONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "new-folder",
+    "listModeButton": "list-flat",
+    "detailModeButton": "table",
+}
 
 
 async def accepted(dialog: QDialog) -> bool:
@@ -95,10 +106,23 @@ async def ask_text(parent: QWidget, title: str, caption: str, action: str, text:
     return box.text().strip() or None if await accepted(dialog) else None
 
 
+class _FileDialog(QFileDialog):
+    """The system's own. Where there is none Qt draws one, whose icons would vanish in the dark theme."""
+
+    def __init__(self, parent: QWidget, title: str, kinds: tuple[str, ...]) -> None:
+        super().__init__(parent.window(), title)
+        self.setNameFilters(kinds)
+        self.setViewMode(QFileDialog.ViewMode.List)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for each in self.findChildren(QToolButton):
+            each.setIcon(icon(_FILE_BUTTONS.get(each.objectName(), "blank")))
+        super().showEvent(event)
+
+
 async def files_to_open(parent: QWidget, title: str, *kinds: str, several: bool = False) -> list[Path]:
     """`kinds` are filters such as "AL programs (*.al)"."""
-    dialog = QFileDialog(parent.window(), title)
-    dialog.setNameFilters(kinds)
+    dialog = _FileDialog(parent, title, kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     return [Path(name) for name in dialog.selectedFiles()] if await accepted(dialog) else []
 
@@ -109,9 +133,8 @@ async def file_to_save(parent: QWidget, title: str, name: str, *kinds: str) -> P
     def use(kind: str) -> None:
         dialog.setDefaultSuffix(kind.rpartition(".")[2].rstrip(")"))
 
-    dialog = QFileDialog(parent.window(), title)
+    dialog = _FileDialog(parent, title, kinds)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(kinds)
     dialog.filterSelected.connect(use)
     use(kinds[0])
     dialog.selectFile(name)

@@ -245,7 +245,7 @@ async def delete_company(window: MainWindow) -> None:
         await (window.change_company(delete) if name == workspace.company else delete())
 
 
-@DATA.command("Company Settings…")
+@DATA.command("Company Settings…", enabled=has_company)
 async def company_settings(window: MainWindow) -> None:
     """Access level, region, work date and consent to AI services."""
     await companies.configure(window, window.workspace)

@@ -43,22 +43,22 @@ class Prompts(QFrame):
         self.setLayout(column(self._asking, self._progress, spacing=0))
         styled(self, "panel")
         self._asking.hide()
-        self._progress.hide()
+        self.finish()
 
     def progress(self, progress: Progress) -> None:
         self.doing.setText("  ·  ".join(line for line in progress.text.splitlines() if line.strip()))
         self._bar.setRange(0, STEPS if progress.total else 0)
         self._bar.setValue(STEPS * progress.done // progress.total if progress.total else 0)
-        self._progress.setVisible(bool(progress.text))
+        self._reveal(self._progress, bool(progress.text))
 
     def finish(self) -> None:
-        self._progress.hide()
+        self._reveal(self._progress, False)
 
     async def ask(self, question: Question, *, focus: bool) -> int:
         answer, give = awaited()
         text, default = self._offer(question, give)
         self.question.setText(text[:LONGEST_QUESTION])
-        self._asking.show()
+        self._reveal(self._asking, True)
         came_from = self.window().focusWidget()
         self.setFocusProxy(default)
         if focus:
@@ -68,7 +68,7 @@ class Prompts(QFrame):
         finally:
             if came_from and self.isAncestorOf(self.window().focusWidget()):
                 came_from.setFocus()
-            self._asking.hide()
+            self._reveal(self._asking, False)
             self.buttons = []
             clear(self._answers)
 
@@ -80,6 +80,10 @@ class Prompts(QFrame):
             self.buttons[not is_enter(event)].click()
         else:
             super().keyPressEvent(event)
+
+    def _reveal(self, part: QFrame, shown: bool) -> None:
+        part.setVisible(shown)
+        self.setHidden(self._asking.isHidden() and self._progress.isHidden())
 
     def _offer(self, question: Question, give: Callable[[int], object]) -> tuple[str, QPushButton | QComboBox]:
         """Lays out the answers. Gives the question's text, and where the keyboard starts."""

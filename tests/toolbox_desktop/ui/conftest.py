@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import qasync
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSettings, Qt
 
 from tests.toolbox_desktop.ui.driver import Driver
 from toolbox_desktop.ui import tasks
@@ -20,7 +20,9 @@ def pytest_itemcollected(item):
 
 
 @pytest.fixture(scope="session")
-def _qt_loop(qapp):
+def _qt_loop(qapp, tmp_path_factory):
+    # Qt's file dialog remembers its folder in the user's settings.
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, str(tmp_path_factory.mktemp("qt")))
     qapp.setQuitOnLastWindowClosed(False)
     qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     theme.install("light")

@@ -39,6 +39,7 @@ class GridView(QTableView):
         self.setAccessibleName(name)
         self.setHorizontalHeader(self.headings)
         self.setVerticalHeader(RowNumbers(model))
+        model.setParent(self)
         self.setModel(model)
         model.rowsInserted.connect(self._grown)
         self.setItemDelegate(_Cells(self, model))

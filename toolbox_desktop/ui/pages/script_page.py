@@ -139,6 +139,7 @@ class ScriptPage(Panel):
         if self.is_running:
             raise WorkspaceError("The editor's last run has not ended yet.")
         self.is_running = True
+        self.output.show()
         self.output.begin()
         self._running.show()
         self.changed.emit()
@@ -173,6 +174,7 @@ class ScriptPage(Panel):
 
     async def check(self) -> None:
         await self._check(0)
+        self.output.show()
         self.output.front(self.output.problems)
 
     def check_soon(self) -> None:
