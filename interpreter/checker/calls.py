@@ -155,7 +155,7 @@ class _Binding:
                 return None
             return typed.Pair(wanted, value.record, typed.Constant(FIELD, value.field))
         if wanted.name == "Formatted":
-            self.cost += conversions.TO_VARIANT
+            self.cost += conversions.TO_ANY
             return self._formatted(value)
         boxes = self.is_builtin and wanted.name in ("Any", "Variant", "Array")
         cost = conversions.cost(self.scope.environment, value, wanted)
@@ -181,10 +181,10 @@ class _Binding:
         environment, actual = self.scope.environment, value.type
         if (wanted.name == "Array" and self.is_builtin) or (wanted.name, actual.name) == ("Record", "Variant"):
             return self._by_value(value, wanted)
-        if not (typed.is_place(value) or isinstance(value, typed.This)):
+        if not (typed.is_place(value) or (isinstance(value, typed.This) and wanted != _ANY)):
             return None
         if wanted == _ANY or conversions.same_storage(environment, actual, wanted):
-            self.cost += conversions.TO_VARIANT if wanted == _ANY else actual.name != wanted.name
+            self.cost += conversions.TO_ANY if wanted == _ANY else actual.name != wanted.name
             return typed.Reference(wanted, value)
         # A built-in writes its result as an assignment would, and a Variant takes anything.
         converts = self.is_builtin or actual.name == "Variant"

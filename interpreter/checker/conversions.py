@@ -13,7 +13,7 @@ from interpreter.types import Type
 from sqlengine.errors import DataError
 
 # The costs by which overloads are ranked.
-EXACT, RESIZED, TO_VARIANT, WIDENED, NARROWED, UNCERTAIN = 0, 1, 2, 3, 10, 20
+EXACT, RESIZED, TO_ANY, WIDENED, TO_VARIANT, NARROWED, UNCERTAIN = 0, 1, 2, 3, 10, 11, 20
 
 _RANKS = {"Byte": 0, "Char": 1, "Option": 2, "Enum": 2, "Integer": 3, "Duration": 4, "BigInteger": 5, "Decimal": 6}
 _ACROSS_KINDS = {
@@ -42,8 +42,10 @@ def cost(environment: Environment, value: typed.Expression, target: Type) -> int
 def type_cost(environment: Environment, source: Type, target: Type) -> int | None:
     if source.name == target.name:
         return _within_kind(environment, source, target)
-    if target.name in ("Variant", "Any"):
-        return None if source.name == "Array" and target.name == "Variant" else TO_VARIANT
+    if target.name == "Any":
+        return TO_ANY
+    if target.name == "Variant":
+        return None if source.name == "Array" else TO_VARIANT
     if source.name == "Variant":
         return None if target.name == "Array" else UNCERTAIN + (target.name != "Text")
     if source.name in _RANKS and target.name in _RANKS:

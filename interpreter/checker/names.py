@@ -34,6 +34,8 @@ def plain(scope: Scope, name: tree.Name, called: bool) -> typed.Expression | lis
         raise unsupported(name, name.text, REASONS.get(name.key, ""))
     if scope.records and (reason := REASONS.get(f"record.{name.key}")):
         raise unsupported(name, f"Record.{name.text}", reason)
+    if scope.has_unknown_names:
+        raise Mistake(None, f"{name.text} may belong to a table that is missing.")
     hint = did_you_mean(name.text, _plain_names(scope))
     raise Mistake(name, f"There is no procedure {name.text}{hint}" if called else f"{name.text} is not declared{hint}")
 

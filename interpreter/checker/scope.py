@@ -37,6 +37,7 @@ class Scope:
         self.locals = dict(routine.signature.names)
         self.variables = self.unit.declare(routine.node.variables, Storage.LOCAL, self.locals, self.problems)
         self.specials = self._specials()
+        self.has_unknown_names = self.this.type is types.UNKNOWN  # the fields of a table that is missing
         self.records = list(self._implicit_records())  # whose members need no prefix, the innermost last
 
     def report(self, mistake: Mistake) -> None:
@@ -136,6 +137,7 @@ class Scope:
         elif self.routine.takes_record or self.routine.section.kind == "dataitem":
             in_item = not self.routine.takes_record
             variable = self.unit.variables[self.routine.section.name.key] if in_item else self.locals["rec"]
+            self.has_unknown_names = variable.problem is not None
             if not variable.problem:
                 yield self.load(variable)
 

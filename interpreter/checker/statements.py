@@ -110,8 +110,11 @@ class _Statements:
                 given = tree.Binary(node.start, node.end, target, node.operator[0], given)
             return [self._invocation(tree.Call(node.start, node.end, target, [given]), line)]
         before: typed.Block = []
-        if node.operator != ":=":
+        if typed.has_calls([place]) or any(
+            isinstance(part, typed.RoutineCall | typed.Reference) for part in value.walk()
+        ):
             place = _settled(place, before, line)
+        if node.operator != ":=":
             value = operators.binary(node, node.operator[0], place, value)
         return [*before, self._assign(node.value, place, value, line)]
 
@@ -151,8 +154,8 @@ class _Statements:
 
     def _for(self, node: tree.For, line: int) -> typed.Block:
         body = self._nested(node, node.body)
-        ends = partial(self.expressions.values, node.first, node.last)
-        counter, (first, last) = self.expressions.both(partial(self._place, node.counter), ends)
+        ends = [partial(self.expressions.value, end) for end in (node.first, node.last)]
+        counter, first, last = self.expressions.each([partial(self._place, node.counter), *ends])
         if counter.type.name not in _COUNTERS:
             raise Mistake(node.counter, f"A loop cannot count with {counter.type}. Use an Integer.")
         before: typed.Block = []
@@ -221,9 +224,7 @@ def _held(value: typed.Expression, before: typed.Block, line: int) -> typed.Expr
 
 
 def _settled(place: typed.Expression, before: typed.Block, line: int) -> typed.Expression:
-    """The place with any calls in it made beforehand, to be used more than once."""
-    if not typed.has_calls([place]):
-        return place
+    """The place with its indexes and calls evaluated beforehand, once, so that later code cannot move it."""
     match place:
         case typed.Element():
             return replace(place, array=_settled(place.array, before, line), index=_held(place.index, before, line))
@@ -231,4 +232,4 @@ def _settled(place: typed.Expression, before: typed.Block, line: int) -> typed.E
             return replace(place, text=_settled(place.text, before, line), index=_held(place.index, before, line))
         case typed.FieldOf():
             return replace(place, record=_settled(place.record, before, line))
-    return _held(place, before, line)
+    return _held(place, before, line) if typed.has_calls([place]) else place

@@ -39,6 +39,7 @@ def subscriber(event, parameters="", publisher="ObjectType::Codeunit, Codeunit::
         (subscriber("OnAfterValidateEvent", "", "ObjectType::Table, Database::Item", "Nope"), "Item has no field Nope"),
         (subscriber("OnOpenPageEvent", "", "ObjectType::Page, 21"), "An event of a page is not supported"),
         ("report 50100 R { dataset { dataitem(I; Item) { column(A; Descripton) { } } } }", "did you mean Description?"),
+        ("report 50100 R { dataset { dataitem(I; Itme) { column(A; Description) { } } } }", "did you mean Item?"),
         ("query 50100 Q { elements { dataitem(I; Item) { column(A; Nope) { } } } }", "Item has no field Nope"),
         ("tableextension 50100 E extends Item { procedure P() begin Nope := 1; end; }", "Nope is not declared"),
         ("page 50100 P { trigger OnOpenPage() begin if then end; }", "Expected"),

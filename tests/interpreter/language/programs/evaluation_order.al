@@ -30,6 +30,10 @@ begin
         8 .. 9:
             Message('%1', Count); // prints: 9
     end;
+    Count := 1;
+    Cells[Count] := Next();
+    Cells[Next()] := Next();
+    Message('%1 %2 %3', Cells[1], Cells[2], Cells[3]); // prints: 2 0 4
     Message('%1', Flag and Raise()); // prints: No
     asserterror Flag := (Zero <> 0) and (10 div Zero > 1);
     asserterror Flag := true or (Cells[Zero] = 0);
