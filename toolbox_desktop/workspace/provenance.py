@@ -43,10 +43,8 @@ def _warning(company: Company, table: Table, fields: Iterable[Field]) -> str:
     if not (unfounded := company.history.origins.unfounded(table, fields, company.catalog)):
         return ""
     sources = _listed(field.formula.table for field in unfounded if field.formula)
-    return (
-        f"Unknown for imported rows of {table.name}, whatever is shown: {_listed(f.name for f in unfounded)}. "
-        f"The entries behind {'them' if unfounded[1:] else 'it'} were never imported ({sources})."
-    )
+    names, verb = _listed(field.name for field in unfounded), "are" if unfounded[1:] else "is"
+    return f"{table.name}: {names} {verb} unknown for imported rows, and 0 proves nothing. Never imported: {sources}."
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -47,7 +47,7 @@ def test_a_dropped_file_goes_into_a_new_company_once_its_dates_are_settled(app, 
     assert app.workspace.company == "Customers"
     assert {"K1", "Åse", "x", "02/01/2026"} <= set(row)
     assert "1 row from Customers.csv" in page.about.text()
-    assert "never imported" in page.warning.text
+    assert "Never imported" in page.warning.text
 
     app.run(app.sql, "SELECT Balance FROM Customer")
     assert "Balance" in app.sql.output.notice.text

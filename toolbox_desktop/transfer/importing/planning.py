@@ -100,7 +100,7 @@ class _TablePlanner:
 
     def _is_wanted(self, column: IncomingColumn) -> bool:
         if (field := self._matched.get(column)) and (field.is_system or not field.is_stored):
-            self._preview.notes.append(f"{column.header} is left out, since the field {field.name} is calculated.")
+            self._preview.notes.append(f"{column.header} is left out, since its field is calculated.")
             return False
         return self._chosen.get(column) != _LEFT_OUT
 
@@ -185,5 +185,7 @@ class _TablePlanner:
             return MappedColumn(column.header)
         value = next(filter(None, batch.columns[field]), None)
         sample = "" if value is None else display(value, field.type, self._region)[:100]
-        is_key = field in batch.table.primary_key
-        return MappedColumn(column.header, field.name, str(field.type), column not in self._matched, is_key, sample)
+        if any(each.header == column.header for each in self._preview.ambiguities):
+            sample = "?"
+        is_key, type = field in batch.table.primary_key, "Enum" if field.type.enum else str(field.type)
+        return MappedColumn(column.header, field.name, type, column not in self._matched, is_key, sample)

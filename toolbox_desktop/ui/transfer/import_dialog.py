@@ -72,8 +72,9 @@ class ImportDialog(TransferDialog):
         self.remarks = styled(QPlainTextEdit(readOnly=True), "input")
         self.remarks.setAccessibleName("Notes and problems")
         self.remarks.hide()
+        below = row(self.summary, None, button("Read the File Again", self._look, "link"))
         card = frame(column(self.mapping, margins=4), "card")
-        layout = column(self._form, *self.questions.values(), card, self.summary, self.remarks, spacing=10)
+        layout = column(self._form, *self.questions.values(), card, below, self.remarks, spacing=8)
         layout.setStretchFactor(card, 1)
         self._body.setLayout(layout)
         self.triggers = QCheckBox("Validate fields and run triggers")
@@ -137,6 +138,8 @@ class ImportDialog(TransferDialog):
         self.problem.setText(" ".join(problems))
         self.problem.setVisible(bool(problems))
         self.main.setEnabled(preview.is_ready)
+        if preview.is_ready and self.focusWidget() in (None, self.cancel):
+            self.main.setFocus()
 
     def _show_source(self, preview: Preview) -> None:
         self._form.setRowVisible(1, not preview.is_package)

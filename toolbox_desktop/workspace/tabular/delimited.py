@@ -65,14 +65,14 @@ def _parse(lines: list[str], delimiter: str, name: str) -> tuple[list[list[str]]
 
 
 def _delimiter(sample: str) -> str:
-    """The one that cuts the most rows into the same number of cells, starting with a row of headers."""
+    """The one that cuts the most rows into the same number of cells, unless it only cuts numbers such as 1,5."""
 
     def fit(delimiter: str) -> int:
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows += islice(csv.reader(io.StringIO(sample), delimiter=delimiter, skipinitialspace=True), _SAMPLE_ROWS)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        headed = {len(row) for row in rows if any(map(str.isalpha, "".join(row)))}
+        headed = {len(row) for row in rows if row is rows[0] or any(map(str.isalpha, "".join(row)))}
         return sum(count for _, count in widths.most_common(2)) + max(widths.values()) if headed & set(widths) else 0
 
     best = max(_DELIMITERS, key=fit)

@@ -1,6 +1,7 @@
 """Finding the table among a sheet's rows: below titles, between empty rows and above totals."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -55,7 +56,9 @@ def find_header(rows: Rows, is_known: Callable[[str], bool] = lambda _: False) -
     known = {n: sum(isinstance(cell, str) and is_known(cell) for cell in cells) for n, cells in top.items()}
     if max(known.values(), default=0) > 1:
         return max(known, key=known.__getitem__)
-    most = max(map(len, top.values()), default=0)
+    # One row of values that is wider than all others has a stray cell.
+    widths = Counter(map(len, top.values()))
+    most = max((len(cells) for cells in top.values() if widths[len(cells)] > 1 or all(map(_is_word, cells))), default=0)
     wide = [n for n, cells in top.items() if _spans(cells, most)]
     if len(wide) > 2 and _names_groups(*(top[n] for n in wide[:3])):
         return wide[1]

@@ -1,0 +1,45 @@
+import openpyxl
+import pytest
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Text becomes a CSV file, and rows a workbook."""
+
+    def save(content, name=None, encoding="utf-8"):
+        if isinstance(content, list):
+            book = openpyxl.Workbook()
+            for row in content:
+                book.active.append(row)
+            book.save(path := tmp_path / (name or "data.xlsx"))
+        else:
+            path = tmp_path / (name or "data.csv")
+            path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def imported(toolbox):
+    """Imports a file, and gives what the command said."""
+
+    def run(path, *options):
+        ended = toolbox("import", path, *options)
+        assert ended.status == 0, ended.err
+        return ended.err
+
+    return run
+
+
+@pytest.fixture
+def refused(toolbox):
+    """Gives why a file was not imported, having seen that the history stayed as it was."""
+
+    def run(path, *options):
+        before = toolbox("changes").out
+        ended = toolbox("import", path, *options)
+        assert (ended.status, toolbox("changes").out) == (1, before)
+        return ended.err
+
+    return run

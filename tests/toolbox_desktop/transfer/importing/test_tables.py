@@ -1,0 +1,168 @@
+"""What an import does to the company."""
+
+import json
+
+from sqlengine.storage.company import Company
+from tests.support.packages import package_workbook, rapidstart
+
+
+def test_rows_are_inserted_or_updated_by_key_and_undone_with_their_new_field(save, imported, query, toolbox):
+    before = query("SELECT * FROM Customer")
+    first, name = before[0][:2]
+    text = f"no.,Credit Limit ($),Blocked,Balance,Segment,Junk\n{first},5,ship,9,A,j\nnew,6,,9,B,j\n"
+    said = imported(save(text, "Customers.csv"), "--map", "Junk=")
+    assert "Customer: 1 inserted, 1 modified" in said and "Balance is left out" in said
+    found = query('SELECT "No.", Name, "Credit Limit (LCY)", Blocked, Segment FROM Customer WHERE Segment <> \'\'')
+    assert sorted(found) == sorted([[first, name, "5", "Ship", "A"], ["NEW", "", "6", " ", "B"]])
+    assert toolbox("undo").status == 0
+    assert query("SELECT * FROM Customer") == before
+
+
+def test_a_new_table_numbers_its_rows_and_works_in_al(save, imported, query, toolbox, program):
+    path = save("Item No.,Qty,Price\nA,2,1.50\nB,3,2.00\n", "Price List.csv")
+    imported(path)
+    assert "all rows are added" in imported(path)
+    source = """var P: Record "Price List";
+        begin P.Qty := 7; P.Insert(); P.CalcSums(Price); Message('%1 %2', P."Row No.", P.Price); end;"""
+    assert toolbox("run", program(source)).out == "5 7\n"
+
+
+def test_undo_reaches_past_an_import_and_its_table_can_be_made_again(save, imported, query, toolbox):
+    query("INSERT INTO Item (\"No.\") VALUES ('X')")
+    imported(save("A,B\nx,1.5\n"), "--table", "T")
+    query("UPDATE T SET B = 2 WHERE A = 'x'")
+    assert [toolbox("undo").status for _ in range(3)] == [0, 0, 0]
+    assert "no table T" in toolbox("sql", "SELECT * FROM T").err
+    imported(save("C\n2026-01-31\n"), "--table", "T")
+    assert query("SELECT * FROM T") == [["1", "2026-01-31"]]
+
+
+def test_an_import_ends_the_demo_for_good_but_a_dry_run_leaves_no_trace(save, imported, toolbox, home):
+    def state():
+        with Company(home.companies / "Demo.company") as company:
+            return company.settings.demo, bool(company.catalog.find_table("data"))
+
+    assert "data: 1 inserted" in imported(save("A\nx\n"), "--dry-run")
+    assert state() == (True, False)
+    imported(save("A\nx\n"))
+    assert state() == (False, True)
+    toolbox("undo")
+    assert state() == (False, False)
+
+
+def test_triggers_run_only_when_asked_and_cannot_commit_a_part(save, imported, refused, query, toolbox, tmp_path):
+    (app := tmp_path / "app").mkdir()
+    (app / "Log.al").write_text("""table 50100 Log { fields { field(1; Id; Integer) { } field(2; Twice; Integer) { } }
+        trigger OnInsert() begin Commit(); if Id > 8 then Error('Too high.'); Twice := 2 * Id; end; }""")
+    assert toolbox("app", "install", app).status == 0
+    imported(save("Id\n1\n"), "--table", "Log")
+    imported(save("Id,Note\n2,x\n"), "--table", "Log", "--triggers")
+    assert "Log, row 3: Too high." in refused(save("Id\n3\n9\n"), "--table", "Log", "--triggers")
+    assert query("SELECT * FROM Log") == [["1", "0", ""], ["2", "4", "x"]]
+    toolbox("undo")
+    assert query("SELECT * FROM Log") == [["1", "0"]]
+
+
+def test_a_flow_field_without_its_ledger_says_so(save, imported, query, toolbox, program):
+    def warnings():
+        source = "var C: Record Customer; begin C.FindFirst(); C.CalcFields(Balance); end;"
+        runs = toolbox("sql", "SELECT Balance FROM Customer"), toolbox("run", program(source))
+        return ["Never imported: Detailed Cust. Ledg. Entry" in ended.err for ended in runs]
+
+    imported(save(f"No.,Name\n{query('SELECT * FROM Customer')[0][0]},Renamed\n"), "--table", "Customer")
+    assert warnings() == [False, False]
+    imported(save("No.\nNEW\n"), "--table", "Customer")
+    assert warnings() == [True, True]
+    assert toolbox("sql", "SELECT Name FROM Customer").err == ""
+    imported(save("Entry No.,Customer No.,Amount\n999999,NEW,5\n"), "--table", "Detailed Cust. Ledg. Entry")
+    assert warnings() == [False, False]
+
+
+def test_searches_by_imported_fields_take_steps_in_proportion_to_the_rows(save, imported, home):
+    from sqlengine.dialect.execution import execute
+
+    imported(save("Who,Amount\n" + "".join(f"c{n % 1000},{n}\n" for n in range(3000))), "--table", "T")
+    imported(save("No.\n" + "".join(f"C{n}\n" for n in range(1000))), "--table", "Customer")
+    script = """SELECT COUNT(*) FROM T a WHERE Amount = (SELECT MAX(Amount) FROM T b WHERE b.Who = a.Who);
+                SELECT COUNT(T.Amount) FROM Customer LEFT JOIN T ON T.Who = Customer."No." """
+    thousands_of_steps = []
+    with Company(home.companies / "Demo.company") as company, company.reading():
+        company.database.connection.set_progress_handler(lambda: bool(thousands_of_steps.append(1)), 1000)
+        assert [list(result.rows()) for result in execute(script, company, None)] == [[(1000,)], [(3000,)]]
+    assert len(thousands_of_steps) < 1000  # searching without an index takes 20,000
+
+
+def test_a_rapidstart_package(tmp_path, imported, query):
+    fields = ["*JournalTemplateName", "*JournalBatchName", "*LineNo", "AccountType", "AmountLCY", "Sell_toZone"]
+    lines = [["T", "B", "10000", "1", "1.234", ""], ["T", "B", "20000", "0", "-2", "007"]]
+    path = rapidstart(
+        tmp_path / "p.rapidstart", ("GenJournalLine", 81, fields, lines), ("ServiceZone", 5957, ["*Code", "Name"], [])
+    )
+    assert "Imported 2 rows into 2 tables" in imported(path)
+    columns = '"Account Type", "Amount (LCY)", "Sell-to Zone"'
+    found = query(f"""SELECT {columns} FROM "Gen. Journal Line" WHERE "Journal Template Name" = 'T'""")
+    assert found == [["Customer", "1.234", ""], ["G/L Account", "-2", "007"]]
+    assert query('SELECT COUNT(Code) FROM "Service Zone"') == [["0"]]
+
+
+def german_package(folder):
+    customer = [
+        ("Nr.", "No", "Code20"),
+        ("Kreditlimit (MW)", "CreditLimitLCY", "Decimal"),
+        ("Gesperrt", "Blocked", "Option\n0:  \n1: Liefern\n2: Fakturieren\n3: Alle"),
+        ("Gebietscode", "TerritoryCode", "Code10"),
+    ]
+    address = [
+        ("Debitorennr.", "CustomerNo", "Code20"),
+        ("Code", "Code", "Code10"),
+        ("Art", "Kind", "Option\n0: Home\n1: Work"),
+        ("Gewicht", "Weight", "Decimal"),
+        ("Notiz", "Note", "Text30"),
+    ]
+    return package_workbook(
+        folder / "p.xlsx",
+        ("Customer", "Debitor", 18, customer, [["K1", "1.125", "Fakturieren", "nord"]]),
+        (
+            "Ship_toAddress",
+            "Lieferadresse",
+            222,
+            address,
+            [["K1", "A", "Work", "2.5", "n"], ["K2", "A", "Home", "0", ""]],
+        ),
+    )
+
+
+def test_a_package_workbook_maps_by_field_name_in_any_language(tmp_path, imported, query):
+    imported(path := german_package(tmp_path))
+    assert "Change set 2" in imported(path)
+    found = query("""SELECT "Credit Limit (LCY)", Blocked, "Territory Code" FROM Customer WHERE "No." = 'K1'""")
+    assert found == [["1.125", "Invoice", "NORD"]]
+    assert query('SELECT * FROM "Ship-to Address"') == [["K1", "A", "Work", "2.5", "n"], ["K2", "A", "Home", "0", ""]]
+
+
+def install(toolbox, folder, source):
+    folder.mkdir(exist_ok=True)
+    (folder / "app.json").write_text(json.dumps({"name": "Real", "publisher": "P", "version": "1.0.0.0"}))
+    (folder / "Objects.al").write_text(source)
+    return toolbox("app", "install", folder)
+
+
+def test_real_definitions_take_over_the_imported_values(tmp_path, save, imported, query, toolbox):
+    imported(german_package(tmp_path))
+    imported(save("Id,Rate\n10,3\n"), "--table", "Rate")
+    source = """
+        table 222 "Ship-to Address" { fields {
+            field(1; "Customer No."; Code[20]) { } field(2; "Code"; Code[10]) { } field(4; Weight; Decimal) { }
+            field(3; Kind; Option) { OptionMembers = Other,Work,Home; } } keys { key(PK; "Customer No.", "Code") { } } }
+        table 50100 Rate { fields { field(1; Id; Code[LENGTH]) { } field(2; Rate; Decimal) { } } }
+        tableextension 50100 More extends Customer { fields { field(50100; "Territory Code"; Code[10]) { } } }"""
+    ended = install(toolbox, tmp_path / "app", source.replace("LENGTH", "1"))
+    assert "the imported field Id of Rate does not fit" in ended.err
+    for _ in range(2):
+        assert install(toolbox, tmp_path / "app", source.replace("LENGTH", "5")).status == 0
+        assert query('SELECT * FROM "Ship-to Address"') == [
+            ["K1", "A", "2.5", "Work", "n"],
+            ["K2", "A", "0", "Home", ""],
+        ]
+        assert query("SELECT Id, Rate / 2 FROM Rate") == [["10", "1.5"]]
+        assert query("""SELECT "No." FROM Customer WHERE "Territory Code" = 'nord'""") == [["K1"]]
