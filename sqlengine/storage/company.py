@@ -198,10 +198,6 @@ class Company:
         """Names what was installed without its code, where a write would have run its triggers."""
         self.note_trigger(LACKING + owner)
 
-    def interrupt(self) -> None:
-        """From any thread: ends the statement that SQLite is working on with KeyboardInterrupt."""
-        self.database.connection.interrupt()
-
     def apply(self, change_set: ChangeSet) -> int | None:
         """Commits exactly what was rehearsed, and gives its number in the history."""
         with self.run(change_set.label) as run:

@@ -1,5 +1,6 @@
 """One SQLite connection, with its failures translated into ours."""
 
+import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, TypeAlias
 
 import apsw
 
-from sqlengine.errors import CompanyError, DataError
+from sqlengine.errors import CompanyError, DataError, EngineError
 from sqlengine.storage import functions
 from sqlengine.values.types import Value
 
@@ -17,6 +18,8 @@ Bindings: TypeAlias = Sequence[Value] | Mapping[str, Value]
 LOCK_WAIT_SECONDS = 30
 FAILURES = (apsw.Error, UnicodeEncodeError, OverflowError)
 _MAX_PLANS = 4096
+_LOCK_POLL_SECONDS = 0.005
+_STEPS_BETWEEN_BREAKS = 200_000  # of SQLite's virtual machine: a few milliseconds
 
 _CAUSES: dict[type[Exception], str] = {
     apsw.BusyError: "is being changed by another ToolBox window or command. Try again when that has finished",
@@ -34,6 +37,11 @@ class DuplicateError(DataError):
     """A write would give two rows the same primary or unique key."""
 
 
+def _wait_for_lock(waits: int) -> bool:
+    time.sleep(_LOCK_POLL_SECONDS)
+    return waits * _LOCK_POLL_SECONDS < LOCK_WAIT_SECONDS
+
+
 class Database:
     def __init__(self, path: Path | None, *, read_only: bool = False, create: bool = False) -> None:
         """Without a path, the database lives in memory."""
@@ -44,7 +52,9 @@ class Database:
             self.connection = apsw.Connection(
                 str(path or ":memory:"), flags | (apsw.SQLITE_OPEN_CREATE if create else 0), statementcachesize=512
             )
-        self.connection.set_busy_timeout(LOCK_WAIT_SECONDS * 1000)
+        # Ctrl+C and Stop are raised only while Python runs, so SQLite calls it now and then.
+        self.connection.set_progress_handler(lambda: False, _STEPS_BETWEEN_BREAKS)
+        self.connection.set_busy_handler(_wait_for_lock)
         for name, function in (functions.PURE | functions.IMPURE).items():
             self.connection.create_scalar_function(name, function, deterministic=name in functions.PURE)
         self.query("PRAGMA cache_size = -65536; PRAGMA analysis_limit = 2000")
@@ -86,9 +96,7 @@ class Database:
         except FAILURES as error:
             raise self.translated(error) from None
 
-    def translated(self, error: Exception) -> BaseException:
-        if isinstance(error, apsw.InterruptError):
-            return KeyboardInterrupt()
+    def translated(self, error: Exception) -> EngineError:
         if isinstance(error, apsw.ConstraintError) and "UNIQUE" in str(error):
             return DuplicateError("A record with the same key already exists.")
         if isinstance(error, UnicodeEncodeError):

@@ -1,9 +1,8 @@
 """The company file as a whole: its format, its own state, and making, copying and deleting it."""
 
-import os
-import tempfile
+import shutil
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from sqlengine.errors import CompanyError
@@ -14,11 +13,13 @@ from sqlengine.storage.settings import Settings
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"TBox")
+# Each company counts from a number of its own, so that what was rehearsed on one never fits another.
+_FIRST_REVISION = "abs(random() / 2)"
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 CREATE TABLE company (revision INTEGER, installs INTEGER, row_version INTEGER, settings TEXT);
-INSERT INTO company VALUES (0, 0, 0, '{{}}');
+INSERT INTO company VALUES ({_FIRST_REVISION}, 0, 0, '{{}}');
 CREATE TABLE statistics (name TEXT PRIMARY KEY, figures TEXT, has_derived INTEGER);
 {stored_catalog.SCHEMA}
 {history.SCHEMA}
@@ -26,34 +27,67 @@ CREATE TABLE statistics (name TEXT PRIMARY KEY, figures TEXT, has_derived INTEGE
 """
 
 
+class ExistsError(CompanyError):
+    pass
+
+
 def connect(path: Path, *, read_only: bool) -> Database:
     database = Database(path, read_only=read_only)
     (application,), (version,) = database.query("PRAGMA application_id; PRAGMA user_version")
+    if application == _APPLICATION_ID and version <= FORMAT:
+        return database
+    database.connection.close()
     if application != _APPLICATION_ID:
         raise CompanyError(f"{path.name} is not a ToolBox company file.")
-    if version > FORMAT:
-        raise CompanyError(f"The company {path.stem} was saved by a newer ToolBox. Update ToolBox to open it.")
-    return database
+    raise CompanyError(f"The company {path.stem} was saved by a newer ToolBox. Update ToolBox to open it.")
 
 
 def create(path: Path) -> None:
-    if path.exists():
-        raise CompanyError(f"The company {path.stem} already exists.")
+    _refuse_if_taken(path)
     database = Database(path, create=True)
-    database.query(f"PRAGMA journal_mode = WAL; BEGIN; {_SCHEMA} COMMIT")
-    database.connection.close()
+    with closing(database.connection):
+        database.query(f"PRAGMA journal_mode = WAL; BEGIN; {_SCHEMA} COMMIT")
+
+
+def _refuse_if_taken(path: Path) -> None:
+    if path.exists():
+        raise ExistsError(f"The company {path.stem} already exists.")
 
 
 @contextmanager
 def drafted(path: Path) -> Iterator[Path]:
     """Gives a path to build a company at. It appears as `path` only when whole, and never replaces another."""
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent, ignore_cleanup_errors=True) as folder:
-        draft = Path(folder) / path.name
-        yield draft
+    drafts = path.parent / ".drafts"
+    drafts.mkdir(exist_ok=True)
+    for left_by_a_crash in filter(Path.is_dir, list(drafts.iterdir())):
+        with suppress(TimeoutError), _claimed(left_by_a_crash, seconds=0):
+            pass
+    with _claimed(drafts / path.name.casefold()) as folder:
+        _refuse_if_taken(path)
+        yield (draft := folder / path.name)
+        if _beside(draft, "-wal").exists():  # closing could not move the log into the file
+            raise CompanyError(f"The company {path.stem} cannot be written, because the disk is full.")
+        _refuse_if_taken(path)
+        delete(path)  # the log of an earlier company of this name would be taken for this one's
+        draft.rename(path)
+
+
+@contextmanager
+def _claimed(folder: Path, seconds: float = -1) -> Iterator[Path]:
+    """An empty folder that no other process uses meanwhile, and that is removed afterwards."""
+    from filelock import FileLock
+
+    with FileLock(_beside(folder, ".lock"), timeout=seconds):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(exist_ok=True)
         try:
-            os.link(draft, path)
-        except FileExistsError:
-            raise CompanyError(f"The company {path.stem} already exists.") from None
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
 
 
 @contextmanager
@@ -67,18 +101,15 @@ def unjournaled(database: Database) -> Iterator[None]:
 def copy(source: Path, target: Path) -> None:
     with drafted(target) as draft:
         original, duplicate = connect(source, read_only=True), Database(draft, create=True)
-        with (
-            closing(original.connection),
-            closing(duplicate.connection),
-            duplicate.translating(),
-            duplicate.connection.backup("main", original.connection, "main") as backup,
-        ):
-            backup.step()
+        with closing(original.connection), closing(duplicate.connection):
+            with duplicate.translating(), duplicate.connection.backup("main", original.connection, "main") as backup:
+                backup.step()
+            duplicate.query(f"UPDATE company SET revision = {_FIRST_REVISION}")
 
 
 def delete(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
-        path.with_name(path.name + suffix).unlink(missing_ok=True)
+        _beside(path, suffix).unlink(missing_ok=True)
 
 
 def read_settings(path: Path) -> Settings:

@@ -19,7 +19,8 @@ MAX_BYTES = 512 * 1024 * 1024  # the newest entry is kept whatever its size
 
 SCHEMA = """
 CREATE TABLE history (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER, user TEXT, label TEXT, state TEXT, triggers TEXT DEFAULT '[]');
+    id INTEGER PRIMARY KEY AUTOINCREMENT, at INTEGER, user TEXT, label TEXT, state TEXT, triggers TEXT DEFAULT '[]',
+    mark INTEGER);
 CREATE TABLE history_tables (entry INTEGER, id INTEGER, definition TEXT, UNIQUE (entry, id));
 CREATE TABLE history_parts (entry INTEGER, tallies TEXT, data BLOB);
 CREATE TABLE history_redefinitions (entry INTEGER, redefinition TEXT);
@@ -45,6 +46,7 @@ class History:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.origins = Origins(database)
+        self.mark = 0  # goes on each new entry, so that whoever set it can learn what was committed, even after a crash
 
     def entries(self) -> list[HistoryEntry]:
         """Newest first."""
@@ -91,12 +93,15 @@ class History:
         self.origins.forget(entry)
 
     def begin(self, label: str, state: State = "applied") -> int:
-        values = [stamps.now(), stamps.user_name(), label, state]
-        return int(
-            self._database.value(
-                "INSERT INTO history (at, user, label, state) VALUES (?, ?, ?, ?) RETURNING id", values
-            )
+        sql = "INSERT INTO history (at, user, label, state, mark) VALUES (?, ?, ?, ?, ?) RETURNING id"
+        return int(self._database.value(sql, [stamps.now(), stamps.user_name(), label, state, self.mark]))
+
+    def marked(self, mark: int) -> int | None:
+        """The newest change set with this mark that still stands."""
+        entry: int | None = self._database.value(
+            "SELECT max(id) FROM history WHERE mark = ? AND state = 'applied'", [mark]
         )
+        return entry
 
     def is_newest(self, entry: int) -> bool:
         return self._database.query("SELECT id, state FROM history ORDER BY id DESC LIMIT 1") == [(entry, "applied")]

@@ -19,6 +19,7 @@ class State:
         self.stamps = Stamps()
         self.revision = 0  # rises with every commit that changes rows or tables
         self.installs = -1
+        self.is_tentative = False  # it may know of writes that have not committed
         self._data_version = -1
         self._tables: dict[int, PhysicalTable] = {}
         self.refresh()
@@ -30,11 +31,16 @@ class State:
             self._tables[table.id] = physical
         return physical
 
+    def is_current(self, physical: PhysicalTable) -> bool:
+        """False once definitions have changed, after which what it knows must not be saved."""
+        return self._tables.get(physical.table.id) is physical
+
     def refresh(self) -> None:
-        """Catches up with other processes' commits, if there were any."""
-        if (version := self.database.value("PRAGMA data_version")) != self._data_version:
+        """Catches up with other processes' commits, and with a rollback that Stop may have cut short."""
+        version = self.database.value("PRAGMA data_version")
+        if self.is_tentative or version != self._data_version:
             self.reload()
-            self._data_version = version
+            self._data_version, self.is_tentative = version, False
 
     def reload(self) -> None:
         self.revision, installs, row_version, settings = self.database.query("SELECT * FROM company")[0]

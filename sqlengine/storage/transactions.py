@@ -47,6 +47,7 @@ class Transactions:
         self.run: Run | None = None
         self.has_uncommitted_writes = False
         self._row_version = 0  # the last one before the open transaction's own
+        self._installs = 0  # how many the run knows of
         self.locked = False
         self.inconsistent: set[str] = set()  # the tables that keep the open transaction from committing
         self._session: apsw.Session | None = None
@@ -71,7 +72,7 @@ class Transactions:
         run = self.run = Run(label, mode, 0)
         try:
             self._begin("BEGIN")
-            run.revision = self._state.revision
+            run.revision, self._installs = self._state.revision, self._state.installs
             yield run
             self._finish(run)
         except BaseException:
@@ -86,22 +87,21 @@ class Transactions:
         self._database.query(statement)
         self._state.refresh()
 
+    def _resume(self, statement: str) -> None:
+        """Begins the run's next transaction, provided that the tables are still those that it was compiled for."""
+        self._begin(statement)
+        if self._state.installs != self._installs:
+            raise CompanyError(f"The tables of {self._database.name} changed meanwhile. Run this again.")
+
     def lock(self) -> None:
         if self.locked:
             return
         run = self._current()
         self._refuse_if_read_only(run)
-        installs = self._state.installs
         self._database.query("COMMIT")
-        try:
-            self._begin("BEGIN IMMEDIATE")
-        except CompanyError:
-            self._begin("BEGIN")
-            raise
+        self._resume("BEGIN IMMEDIATE")
         self._refuse_if_read_only(run)
-        if self._state.installs != installs:
-            raise CompanyError(f"The tables of {self._database.name} changed meanwhile. Run this again.")
-        self.locked = True
+        self.locked = self._state.is_tentative = True
         if run.mode in (Mode.RECORD, Mode.REHEARSE):
             self._session = apsw.Session(self._database.connection, "main")
         if run.mode is Mode.REHEARSE:
@@ -134,7 +134,7 @@ class Transactions:
             self._close_writes()
         else:
             self._commit(run)
-            self._begin("BEGIN")
+            self._resume("BEGIN")
 
     def rollback(self) -> None:
         """Back to the last commit."""
@@ -144,10 +144,10 @@ class Transactions:
         if run.mode is Mode.REHEARSE:
             self._database.query("ROLLBACK TO committed")
             self._close_writes()
+            self._state.reload()
         else:
             self._end()
-            self._database.query("BEGIN")
-        self._state.reload()
+            self._resume("BEGIN")
 
     def release_tables(self) -> None:
         """Before definitions change, after which what is known of the tables written so far would be stale."""
@@ -193,6 +193,7 @@ class Transactions:
         self._database.query("UPDATE company SET revision = revision + ?; COMMIT", [changed])
         run.entry, run.redefinitions, run.origins = entry, (), ()
         self._state.revision += changed
+        self._installs, self._state.is_tentative = self._state.installs, False
         self._end()
         self._written.clear()
 
@@ -204,7 +205,7 @@ class Transactions:
         return captured if data or run.origins else None
 
     def _save_statistics(self) -> None:
-        for physical in self._written.values():
+        for physical in filter(self._state.is_current, self._written.values()):
             physical.save()
         self._database.query("UPDATE company SET row_version = ?", [self._state.stamps.row_version])
 

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlengine.storage import file
 from sqlengine.storage.company import SUFFIX, Company, company_names, company_path
-from sqlengine.storage.database import Database
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.home import DEMO, Home, resource
 
@@ -22,9 +21,8 @@ def locate(home: Home, name: str | None) -> Path:
     """The named or else the default company. Demo is created when it is first needed."""
     name = name or home.default_company
     if name.casefold() == DEMO.casefold() and not _exists(home, DEMO):
-        with _one_at_a_time(home):
-            if not _exists(home, DEMO):
-                create(home, DEMO, demo=True)
+        with suppress(file.ExistsError):  # another process was first
+            create(home, DEMO, demo=True)
     return company_path(home.companies, name)
 
 
@@ -82,14 +80,5 @@ def _free_path(home: Home, name: str) -> Path:
     if found := _NOT_IN_A_FILE_NAME.search(name):
         raise WorkspaceError(f"A company is a file, and {found[0]!r} cannot stand there in a file's name.")
     if _exists(home, name):
-        raise WorkspaceError(f"The company {name} already exists.")
+        raise file.ExistsError(f"The company {name} already exists.")
     return home.companies / f"{name}{SUFFIX}"
-
-
-@contextmanager
-def _one_at_a_time(home: Home) -> Iterator[None]:
-    """SQLite's lock works on every platform, and ends with the process that holds it."""
-    lock = Database(home.companies / f"{DEMO}.lock", create=True)
-    with closing(lock.connection):
-        lock.query("BEGIN EXCLUSIVE")
-        yield

@@ -1,16 +1,15 @@
 """What a job works with. It is the same in a worker and on the command line."""
 
-from contextlib import suppress
 from typing import Any, Protocol
 
-import apsw
-
+from sqlengine.errors import CompanyError
 from sqlengine.storage.company import Company
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.events import Output, Question
 from toolbox_desktop.workspace.grids import Grids
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.sheet.cells import Snapshot
+from toolbox_desktop.workspace.worker.wire import new_mark
 
 
 class Channel(Protocol):
@@ -32,6 +31,7 @@ class Context:
         self._wanted: tuple[str | None, bool] = (None, False)
         self._company: Company | None = None
         self._file = 0
+        self.mark = new_mark()  # of the job that is running
 
     def select(self, name: str | None, read_only: bool) -> None:
         """Before each job. The company stays open between jobs while it is the same file at the same access level."""
@@ -43,8 +43,11 @@ class Context:
         company = self._company
         if company is None or not company.path.exists() or company.path.stat().st_ino != self._file:
             return False
-        with company.reading():
-            return company.opened_read_only == (self._wanted[1] or company.settings.read_only)
+        try:
+            with company.reading():
+                return company.opened_read_only == (self._wanted[1] or company.settings.read_only)
+        except CompanyError:  # a job that opens another company instead must still run
+            return False
 
     @property
     def company(self) -> Company:
@@ -52,13 +55,8 @@ class Context:
             name, read_only = self._wanted
             self._company = Company(companies.locate(self.home, name), read_only=read_only)
             self._file = self._company.path.stat().st_ino
+        self._company.history.mark = self.mark
         return self._company
-
-    def interrupt(self) -> None:
-        """From any thread."""
-        if company := self._company:
-            with suppress(apsw.ConnectionClosedError):
-                company.interrupt()
 
     def recover(self) -> None:
         """After an interruption, which may have struck while a run was tidying up."""

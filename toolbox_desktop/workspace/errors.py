@@ -7,6 +7,13 @@ class WorkspaceError(EngineError):
     pass
 
 
-class StoppedError(WorkspaceError):
+class CutShortError(WorkspaceError):
+    """A job did not get to report. Whether it committed is known only from the history of `company`, by `mark`."""
+
+    company = ""
+    mark = 0
+
+
+class StoppedError(CutShortError):
     def __str__(self) -> str:
         return "Stopped. Changes that were not committed have been rolled back."

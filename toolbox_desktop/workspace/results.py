@@ -58,6 +58,7 @@ class Outcome:
     """How a run ended."""
 
     failure: Failure | None = None
+    was_cut_short: bool = False  # by Stop or a crash, so that only what it committed is known
     seconds: float = 0
     grids: list[Grid] = field(default_factory=list)  # of a script's queries
     notes: list[str] = field(default_factory=list)  # of its writes, such as "3 rows updated in Customer"

@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from aiservices.errors import StoreError
 from aiservices.services import AiServices
 from aiservices.store import Store
 from sqlengine.editing import Completions, Problem
@@ -13,7 +16,8 @@ from sqlengine.errors import EngineError
 from sqlengine.storage.settings import Settings
 from sqlengine.values.region import EN_US, Region
 from toolbox_desktop.workspace.drafts import Drafts
-from toolbox_desktop.workspace.events import Watcher
+from toolbox_desktop.workspace.errors import CutShortError
+from toolbox_desktop.workspace.events import Printed, Watcher
 from toolbox_desktop.workspace.home import DEMO, Home
 from toolbox_desktop.workspace.jobs import changes, companies, programs, sheets, statements
 from toolbox_desktop.workspace.jobs.companies import CompanyInfo
@@ -109,8 +113,8 @@ class Workspace:
         """If it is the current one, Demo opens, afresh if need be."""
         is_current = name.casefold() == self.company.casefold()
         if is_current:
-            self.programs.close()
-            self.queries.close()
+            self.programs.reset()
+            self.queries.reset()
             await self.lookups.call(companies.close_company)
         await self.lookups.call(companies.delete_company, name)
         if is_current:
@@ -138,10 +142,14 @@ class Workspace:
         job = programs.run_program if language == "al" else statements.run_sql
         transcript, company = Transcript(watcher), self.company
         outcome = await self.attempt(self.runner(language).run(transcript, job, text, name, rehearse=rehearse))
-        run = LastRun(text, outcome, transcript)
+        # Nobody knows whose data a run that was cut short has shown, so an agent gets none of it.
+        run = LastRun(text, outcome, Transcript(watcher) if outcome.was_cut_short else transcript)
         if company == self.company:
             self.last_runs[language] = run
-        self.scripts.record_run(language, text, outcome.summary, name, company)
+        try:
+            self.scripts.record_run(language, text, outcome.summary, name, company)
+        except StoreError as error:  # which must not hide what the run has done
+            watcher.show(Printed([f"This run is missing from History. {error}"], notice=True))
         return run
 
     async def attempt(self, run: Coroutine[Any, Any, Outcome]) -> Outcome:
@@ -149,24 +157,38 @@ class Workspace:
         try:
             outcome = await run
         except EngineError as error:
-            outcome = Outcome(Failure(str(error)))
+            outcome = await self._aftermath(error)
         if not outcome.rehearsed:
             self.sheet.apply(outcome.sheet_changes)
-        if outcome.entry or outcome.failure:  # a stopped run may have committed first
+        if outcome.entry or outcome.was_cut_short:
             _notify(self.data_observers)
         return outcome
 
+    async def _aftermath(self, error: EngineError) -> Outcome:
+        """A job that is stopped or killed may have committed a part of its work, or all of it."""
+        outcome = Outcome()
+        if isinstance(error, CutShortError):
+            with suppress(EngineError):
+                outcome = await self.lookups.call(changes.aftermath, error.company, error.mark)
+        return replace(outcome, failure=Failure(str(error)), was_cut_short=isinstance(error, CutShortError))
+
     async def approve(self, outcome: Outcome) -> None:
         """Applies exactly what was rehearsed, or raises StaleError."""
-        if outcome.rehearsed:
-            outcome.entry = await self.programs.call(changes.apply_change_set, outcome.rehearsed)
-            outcome.rehearsed = None
-            self.sheet.apply(outcome.sheet_changes)
-            _notify(self.data_observers)
+        if not outcome.rehearsed:
+            return
+        try:
+            outcome.entry = await self.programs.see_through(changes.apply_change_set, outcome.rehearsed)
+        except CutShortError as error:
+            outcome.entry = (await self._aftermath(error)).entry
+            if not outcome.entry:
+                raise
+        outcome.rehearsed = None
+        self.sheet.apply(outcome.sheet_changes)
+        _notify(self.data_observers)
 
     async def undo(self, expected: int | None = None) -> str:
         """Gives the label of the change set that was undone."""
-        label, _ = await self.programs.call(changes.undo, expected)
+        label, _ = await self.programs.see_through(changes.undo, expected)
         _notify([*self.data_observers, *self.undo_observers])
         return label
 

@@ -4,12 +4,15 @@ from decimal import Decimal
 import pytest
 
 from sqlengine.errors import CompanyError, DataError
-from sqlengine.storage import history
-from sqlengine.storage.changes import TableTally
+from sqlengine.schema.model import Field, Key, Table
+from sqlengine.storage import file, history
+from sqlengine.storage.changes import Redefinition, TableTally
 from sqlengine.storage.company import Company, StaleError
+from sqlengine.storage.state import State
 from sqlengine.storage.view import View
 from sqlengine.values.decimals import pack, unpack
-from tests.sqlengine.storage.ledger import ACCOUNT, ENTRY, contents, install, post, rows
+from sqlengine.values.types import FieldType, Kind
+from tests.sqlengine.storage.ledger import ACCOUNT, CODE, ENTRY, add, contents, install, post, rows
 
 
 def committed(company, *amounts):
@@ -145,3 +148,83 @@ def test_read_only_refuses_writes_but_not_temporary_rows(company, by_setting):
         temporary = opened.temporary_rows(ACCOUNT)
         temporary.load([ACCOUNT.field("No.")], [("A",)])
         assert temporary.count() == 1
+
+
+def test_a_failed_import_leaves_no_trace_of_the_sums_that_it_built(company):
+    wider = replace(ENTRY, fields=(*ENTRY.fields, Field(9, "Extra", CODE)))
+    with pytest.raises(DataError), company.run("Import") as run:
+        company.define(run, [Redefinition(ENTRY, wider)])
+        post(company, "A", "1")
+        raise DataError("No.")
+    committed(company, "2")
+    with company.reading():
+        assert rows(company, "Entry").sums(View(), [ENTRY.field("Amount")]) == (pack(2),)
+
+
+def test_stop_in_the_clean_up_of_a_failed_run_leaves_the_sums_right(company, monkeypatch):
+    def stop(_):
+        monkeypatch.undo()
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), company.run("Fails"):
+        post(company, "A", "1")
+        monkeypatch.setattr(State, "reload", stop)
+        raise DataError("No.")
+    committed(company, "2")
+    with company.reading():
+        assert rows(company, "Entry").sums(View(), [ENTRY.field("Amount")]) == (pack(2),)
+
+
+def test_a_run_writes_no_more_once_an_installation_came_between_its_commits(company, monkeypatch):
+    def install_meanwhile(state):
+        monkeypatch.undo()
+        with Company(company.path) as other:
+            install(other, ACCOUNT, ENTRY)
+        state.refresh()
+
+    with pytest.raises(CompanyError, match="changed meanwhile"), company.run("Two steps"):
+        post(company, "A", "1")
+        monkeypatch.setattr(State, "refresh", install_meanwhile)
+        company.commit()
+        post(company, "A", "2")
+    assert amounts(company) == ["1"]
+
+
+def test_a_rehearsal_is_not_applied_to_a_copy_of_its_company(company, tmp_path):
+    with company.run("Rehearsed", rehearse=True) as run:
+        post(company, "A", "1")
+    file.copy(company.path, tmp_path / "Copy.company")
+    with Company(tmp_path / "Copy.company") as copy:
+        with pytest.raises(StaleError):
+            copy.apply(run.rehearsed)
+        assert contents(copy) == {}
+
+
+@pytest.mark.parametrize("swapped", [("a", "b"), ("a", "a "), ("a", "A")])
+def test_rows_that_swap_or_respell_their_keys_are_applied_and_undone(company, swapped):
+    text = FieldType(Kind.TEXT, 9)
+    keys = (Key("PK", ("Name",)), Key("Rank", ("Rank",), unique=True))
+    install(company, Table(3, "Named", (Field(1, "Name", text), Field(2, "Rank", text)), keys))
+    with company.run("Fill"):
+        add(company, "Named", swapped[0], "1")
+        add(company, "Named", "z", "2")
+    before = contents(company)
+
+    def change(name, *values):
+        named = rows(company, "Named")
+        old = named.before_writing([name])
+        assert named.update(old, [*values, *old[2:]])
+
+    with company.run("Swap", rehearse=True) as run:
+        change(swapped[0], swapped[1], "1")
+        change("z", "z", "3")
+        rehearsed = contents(company)
+    company.apply(run.rehearsed)
+    assert contents(company) == rehearsed
+    with company.run("Swap the ranks"):
+        change("z", "z", "x")
+        change(swapped[1], swapped[1], "3")
+        change("z", "z", "1")
+    company.undo()
+    company.undo()
+    assert contents(company) == before

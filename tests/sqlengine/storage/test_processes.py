@@ -1,5 +1,6 @@
 """A company shared between processes, and files that are not what they should be."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -107,3 +108,31 @@ def test_a_full_disk_is_named_and_nothing_is_changed(company):
         for _ in range(10_000):
             post(company, "A", "1")
     assert count_and_total(company) == (0, 0)
+
+
+def test_what_a_killed_process_was_drafting_never_appears_and_is_swept_away(company, tmp_path):
+    program = """
+import time
+from sqlengine.storage import file
+with file.drafted(company.path.with_name("Half.company")) as draft:
+    file.create(draft)
+    print("drafting", flush=True)
+    time.sleep(600)
+"""
+    with start(company, program) as drafter:
+        drafter.stdout.readline()
+        file.copy(company.path, tmp_path / "One.company")
+        while_alive = list(tmp_path.rglob("Half.company"))
+        drafter.kill()
+    file.copy(company.path, tmp_path / "Two.company")
+    assert (len(while_alive), list(tmp_path.rglob("Half.company"))) == (1, [])
+
+
+def test_the_log_of_a_removed_company_is_not_taken_for_its_successor_s(company, tmp_path):
+    file.copy(company.path, tmp_path / "Empty.company")
+    with company.run("Post"):
+        post(company, "A", "1")
+    shutil.copy(f"{company.path}-wal", tmp_path / "Next.company-wal")
+    file.copy(tmp_path / "Empty.company", tmp_path / "Next.company")
+    with Company(tmp_path / "Next.company") as successor:
+        assert contents(successor) == {}

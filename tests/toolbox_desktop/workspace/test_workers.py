@@ -2,6 +2,7 @@ import asyncio
 import multiprocessing
 from contextlib import closing
 
+import apsw
 import pytest
 
 from toolbox_desktop.workspace.events import Choose, Confirm, Dumped, Printed
@@ -12,6 +13,10 @@ from toolbox_desktop.workspace.workspace import Workspace
 NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 WRITE_THEN = """var Customer: Record Customer; I: Integer;
 begin Customer.Get('C10000'); Customer.Name := 'Half done'; Customer.Modify(); Message('started'); %s end;"""
+COMMIT_THEN_LOOP = WRITE_THEN.replace("Message", "Commit(); Message") % "while true do I := 1;"
+EAT = (
+    "for I := 1 to 5000 do begin Texts.Add(PadStr(Format(I), 100000)); Sleep(1); end;"  # 500 MB, should nothing end it
+)
 
 
 class Watching:
@@ -134,3 +139,73 @@ def test_a_change_of_access_level_reaches_a_worker_that_has_the_company_open(run
     assert "ReadOnly" in run("sql", write).failure.message
     toolbox("company", "set", "--access", "ReadWrite")
     assert run("sql", write).failure is None
+
+
+def test_a_run_that_is_stopped_or_killed_tells_what_it_had_committed(workspace, wait, run):
+    run("al", "begin end;")
+    [worker] = multiprocessing.active_children()
+    for end in (worker.kill, workspace.programs.stop):
+        outcome = run("al", COMMIT_THEN_LOOP, Watching(end))
+        assert (bool(outcome.failure), list(map(str, outcome.tallies))) == (True, ["Customer: 1 modified"])
+        wait(workspace.undo(outcome.entry))
+    assert run("al", WRITE_THEN % "while true do I := 1;", Watching(workspace.programs.stop)).entry is None
+
+
+def test_an_agent_gets_no_output_of_a_run_that_could_not_say_whose_data_it_read(workspace, run):
+    run("al", WRITE_THEN % "while true do I := 1;", watcher := Watching(workspace.programs.stop))
+    assert (watcher.lines, workspace.last_runs["al"].transcript.count) == (["started"], 0)
+
+
+def test_stop_does_not_reach_an_approval_or_an_undo(workspace, wait, query):
+    async def despite_stop(work):
+        task = asyncio.ensure_future(work)
+        while not task.done():
+            workspace.programs.stop()
+            await asyncio.sleep(0)
+        await task
+
+    before = query(NAME)
+    outcome = wait(workspace.run("al", WRITE_THEN % "", "", Watching(), rehearse=True)).outcome
+    wait(despite_stop(workspace.approve(outcome)))
+    assert query(NAME) == [["Half done"]]
+    wait(despite_stop(workspace.undo()))
+    assert query(NAME) == before
+
+
+@pytest.mark.parametrize("turns", range(1, 4))
+def test_closing_at_any_moment_stops_the_jobs_and_starts_no_process(workspace, wait, turns):
+    async def closed():
+        runs = [asyncio.ensure_future(workspace.run("al", "begin end;", "", Watching())) for _ in range(2)]
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        workspace.close()
+        return [each.outcome.summary[:8] for each in await asyncio.gather(*runs)]
+
+    assert wait(closed()) == ["Stopped."] * 2
+    assert not multiprocessing.active_children()
+
+
+def test_a_program_that_eats_memory_or_recurses_for_ever_fails_at_its_line(run, query, monkeypatch):
+    monkeypatch.setenv("TOOLBOX_MEMORY_MB", "40")
+    before = query(NAME)
+    eating = "var Texts: List of [Text];" + (WRITE_THEN % EAT)[3:]
+    failure = run("al", eating).failure
+    assert (failure.line, failure.message[:40]) == (2, "The run took more than 40 MB of memory. ")
+    assert "recursive" in run("al", "procedure Again() begin Again(); end; begin Again(); end;").failure.message
+    assert (run("al", "begin end;").failure, query(NAME)) == (None, before)
+
+
+def test_a_damaged_store_does_not_hide_what_a_run_committed(home, run):
+    (home.path / "toolbox.db").write_text("not a database " * 20)
+    outcome = run("al", WRITE_THEN % "", watcher := Watching())
+    assert (outcome.failure, outcome.entry) == (None, 1)
+    assert "missing from History" in watcher.lines[-1]
+
+
+def test_another_company_opens_after_the_open_one_was_damaged(home, workspace, wait, toolbox):
+    toolbox("company", "copy", "Demo", "Spare")
+    wait(workspace.open())
+    with closing(apsw.Connection(str(home.companies / "Demo.company"))) as connection:
+        connection.execute("DROP TABLE company")
+    wait(workspace.switch_company("Spare"))
+    assert workspace.info.name == "Spare"

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from interpreter.runtime.errors import RunError
 from sqlengine.editing import SourceError
 from sqlengine.errors import EngineError
+from toolbox_desktop.workspace import memory
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.events import Printed
 from toolbox_desktop.workspace.provenance import flow_field_warnings
@@ -22,7 +23,8 @@ def running(context: Context, label: str, *, rehearse: bool) -> Iterator[Outcome
         with company.run(label, rehearse=rehearse) as run:
             company.flow_fields.used.clear()
             try:
-                yield outcome
+                with memory.limited():
+                    yield outcome
             finally:
                 _warn(context, outcome)
     except EngineError as error:

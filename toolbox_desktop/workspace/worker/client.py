@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from toolbox_desktop.workspace.errors import StoppedError, WorkspaceError
+from toolbox_desktop.workspace.errors import CutShortError, StoppedError
 from toolbox_desktop.workspace.events import Output, Question, Watcher
 from toolbox_desktop.workspace.sheet.model import DataSheet
-from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop
+from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop, new_mark
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -22,6 +22,10 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _GRACE_SECONDS = 0.15  # for a stopped job to end by itself, before its process is ended
+_CRASHED = (
+    "The process that ran this ended unexpectedly, perhaps for lack of memory. "
+    "Changes that were not committed have been rolled back."
+)
 
 
 class Owner(Protocol):
@@ -55,20 +59,23 @@ class _Process:
         their_outbound.close()
         # One thread each way keeps messages in order, and a full pipe away from the window.
         self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._is_killed = False
 
     @property
     def is_alive(self) -> bool:
-        return self._process.is_alive()
+        return not self._is_killed and self._process.is_alive()
 
-    def send(self, message: object) -> "asyncio.Future[None]":
-        return asyncio.wrap_future(self._sender.submit(self._send, message))
+    async def send(self, message: object) -> None:
+        if not self._is_killed:
+            await asyncio.wrap_future(self._sender.submit(self._send, message))
 
     def _send(self, message: object) -> None:
         with suppress(OSError):  # receiving reports that the process is gone
             self._outbound.send(message)
 
-    def receive(self) -> "asyncio.Future[Any]":
-        return asyncio.wrap_future(self._receiver.submit(self._receive))
+    async def receive(self) -> Any:
+        """None when the process is gone."""
+        return None if self._inbound.closed else await asyncio.wrap_future(self._receiver.submit(self._receive))
 
     def _receive(self) -> Any:
         try:
@@ -77,6 +84,7 @@ class _Process:
             return None
 
     def kill(self) -> None:
+        self._is_killed = True
         self._process.kill()
 
     def close(self) -> None:
@@ -96,20 +104,25 @@ class Worker:
         self._owner = owner
         self._process: _Process | None = None
         self._turn = asyncio.Lock()
-        self._number = 0
-        self._stop: asyncio.Event | None = None  # of the job that is running
+        self._stop: asyncio.Event | None = None  # of the job that is running, if it may be stopped
+        self._is_closed = False
         self._exchanges: set[asyncio.Task[Any]] = set()
 
     async def call(self, job: Callable[Concatenate["Context", P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         """For short jobs. If the caller is cancelled, a job that has begun finishes unheard."""
-        result: R = await self._submit(None, job, args, kwargs)
+        result: R = await self._submit(self._call(job, args, kwargs))
         return result
 
     async def run(
         self, watcher: Watcher, job: Callable[Concatenate["Context", P], R], /, *args: P.args, **kwargs: P.kwargs
     ) -> R:
         """For long jobs. `stop` ends it with StoppedError; cancelling the caller ends it too."""
-        result: R = await self._submit(watcher, job, args, kwargs)
+        result: R = await self._submit(self._call(job, args, kwargs), watcher)
+        return result
+
+    async def see_through(self, job: Callable[Concatenate["Context", P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """For what the user has decided, such as an approval. A `stop` is meant for some other job."""
+        result: R = await self._submit(self._call(job, args, kwargs), may_stop=False)
         return result
 
     def stop(self) -> None:
@@ -117,17 +130,28 @@ class Worker:
             self._stop.set()
 
     def close(self) -> None:
-        if process := self._process:
-            self._process = None
-            self.stop()
+        """For good: the job that is running, and every later one, ends with StoppedError."""
+        self._is_closed = True
+        self._end_process()
+
+    def reset(self) -> None:
+        """Ends the process now, and with it its job and its hold on the company's file."""
+        self.stop()
+        self._end_process()
+
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process:
             process.close()
 
-    async def _submit(self, watcher: Watcher | None, job: Any, args: Any, kwargs: Any) -> Any:
-        # The company is the one that was open when the job was asked for, not when its turn came.
-        self._number += 1
-        call = Call(self._number, self._owner.company, self._owner.read_only, job, args, kwargs)
+    def _call(self, job: Any, args: Any, kwargs: Any) -> Call:
+        """The company is the one that is open when the job is asked for, not when its turn comes."""
+        return Call(new_mark(), self._owner.company, self._owner.read_only, job, args, kwargs)
+
+    async def _submit(self, call: Call, watcher: Watcher | None = None, *, may_stop: bool = True) -> Any:
         await self._turn.acquire()
-        stop = self._stop = asyncio.Event()
+        stop = asyncio.Event()
+        self._stop = stop if may_stop else None
         exchange = asyncio.ensure_future(self._exchange(call, watcher or _Nobody(), stop))
         self._exchanges.add(exchange)
         exchange.add_done_callback(self._release)
@@ -137,6 +161,10 @@ class Worker:
             if watcher:
                 stop.set()
             raise
+        if ended is None:
+            ended = Ended(error=StoppedError() if stop.is_set() or self._is_closed else CutShortError(_CRASHED))
+        if isinstance(ended.error, CutShortError):
+            ended.error.company, ended.error.mark = call.company, call.mark
         if ended.error:
             raise ended.error
         return ended.result
@@ -146,39 +174,38 @@ class Worker:
         self._stop = None
         self._turn.release()
 
-    async def _exchange(self, call: Call, watcher: Watcher, stop: asyncio.Event) -> Ended:
-        if not (self._process and self._process.is_alive):
-            self._process = _Process(self._home)
-        process = self._process
+    async def _exchange(self, call: Call, watcher: Watcher, stop: asyncio.Event) -> Ended | None:
+        """None if the process ended first."""
+        if self._is_closed:
+            return None
+        process = self._living_process()
         await process.send(call)
         helpers = [asyncio.ensure_future(self._stop_when_asked(process, call, stop))]
+        message = None
         try:
             while not isinstance(message := await process.receive(), Ended | None):
                 if isinstance(message, Output):
                     watcher.show(message)
                 else:
                     helpers.append(asyncio.ensure_future(self._answer(process, message, watcher)))
-        except BaseException:
-            self._discard(process)
-            raise
+            return message
         finally:
             for helper in helpers:
                 helper.cancel()
-        if message is None:
-            self._discard(process)
-        return message or Ended(error=StoppedError() if stop.is_set() else WorkspaceError(_CRASHED))
+            if not isinstance(message, Ended):
+                self._end_process()
 
-    def _discard(self, process: _Process) -> None:
-        if self._process is process:
-            self._process = None
-            process.close()
+    def _living_process(self) -> _Process:
+        if not (self._process and self._process.is_alive):
+            self._end_process()
+            self._process = _Process(self._home)
+        return self._process
 
     async def _stop_when_asked(self, process: _Process, call: Call, stop: asyncio.Event) -> None:
         await stop.wait()
-        if self._process is process:
-            process.send(Stop(call.number))
-            await asyncio.sleep(_GRACE_SECONDS)
-            process.kill()
+        await process.send(Stop(call.mark))
+        await asyncio.sleep(_GRACE_SECONDS)
+        process.kill()
 
     async def _answer(self, process: _Process, question: Question | SheetWanted, watcher: Watcher) -> None:
         answer: object = None
@@ -197,9 +224,3 @@ class Worker:
 def _is_cancelling() -> bool:
     task = asyncio.current_task()
     return bool(task and task.cancelling())
-
-
-_CRASHED = (
-    "The process that ran this ended unexpectedly, perhaps for lack of memory. "
-    "Changes that were not committed have been rolled back."
-)

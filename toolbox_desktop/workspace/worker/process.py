@@ -14,7 +14,7 @@ from typing import Any
 
 from sqlengine.errors import EngineError
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.errors import StoppedError, WorkspaceError
+from toolbox_desktop.workspace.errors import CutShortError, StoppedError
 from toolbox_desktop.workspace.events import Output, Printed, Progress, Question
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.sheet.cells import Snapshot
@@ -22,6 +22,7 @@ from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWant
 
 _FLUSH_SECONDS = 0.02
 _MOST_WAITING = 5000
+_NO_MEMORY = "The machine ran out of memory. Changes that were not committed have been rolled back."
 
 
 class _Outbox:
@@ -88,20 +89,21 @@ class _Server:
             self._outbox.put(self._attempt(self._calls.get()), urgent=True)
 
     def _listen(self) -> None:
-        while True:
-            try:
-                message = self._inbound.recv()
-            except (EOFError, OSError):
-                os._exit(0)  # the owner is gone; SQLite rolls back what was not committed
-            if isinstance(message, Stop):
-                self._stop(message.number)
-            else:
-                (self._calls if isinstance(message, Call) else self._answers).put(message)
+        try:
+            while True:
+                self._take(self._inbound.recv())
+        finally:
+            os._exit(0)  # the owner is gone, or cannot be understood; SQLite rolls back what was not committed
 
-    def _stop(self, number: int) -> None:
-        self._stopped = number
-        if self._running == number:
-            self._context.interrupt()
+    def _take(self, message: Any) -> None:
+        if isinstance(message, Stop):
+            self._stop(message.mark)
+        else:
+            (self._calls if isinstance(message, Call) else self._answers).put(message)
+
+    def _stop(self, mark: int) -> None:
+        self._stopped = mark
+        if self._running == mark:
             _thread.interrupt_main()
             self._answers.put(Answer(None))
 
@@ -115,7 +117,7 @@ class _Server:
         self._answers = SimpleQueue()
         try:
             try:
-                self._running = call.number
+                self._running = self._context.mark = call.mark
                 self._interrupt()
                 self._context.select(call.company, call.read_only)
                 return Ended(call.job(self._context, *call.arguments, **call.keywords))
@@ -126,9 +128,7 @@ class _Server:
             return Ended(error=StoppedError())
         except MemoryError:
             self._context.recover()
-            return Ended(
-                error=WorkspaceError("The run used up the memory. Changes that were not committed are undone.")
-            )
+            return Ended(error=CutShortError(_NO_MEMORY))
         except (EngineError, OSError) as error:
             return Ended(error=error)
         except Exception:

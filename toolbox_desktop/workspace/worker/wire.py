@@ -1,14 +1,20 @@
 """The messages between a worker and its owner, besides outputs and questions."""
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 
+def new_mark() -> int:
+    """It names a job, and goes on the job's change sets."""
+    return random.SystemRandom().randrange(1, 2**62)
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
-    number: int
-    company: str | None
+    mark: int
+    company: str
     read_only: bool
     job: Callable[..., Any]
     arguments: tuple[Any, ...]
@@ -17,7 +23,7 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Stop:
-    number: int  # of the call, since it may have ended meanwhile
+    mark: int  # of the call, since it may have ended meanwhile
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,64 @@
+"""A limit on the memory that one run takes, so that a runaway program fails before the machine does."""
+
+import ctypes
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from toolbox_desktop.workspace.errors import WorkspaceError
+
+SETTING = "TOOLBOX_MEMORY_MB"
+_DEFAULT_MB = 4096  # or half of the machine's memory, if that is less
+_POLL_SECONDS = 0.05
+
+
+class MemoryLimitError(WorkspaceError):
+    def __str__(self) -> str:
+        return (
+            f"The run took more than {_limit_mb():,} MB of memory. Look for a list, text or temporary record that "
+            f"grows without end, or set {SETTING} to allow more."
+        )
+
+
+@contextmanager
+def limited() -> Iterator[None]:
+    """Raises MemoryLimitError wherever the calling thread is, once the process has grown by the limit."""
+    _chosen_mb()
+    ended, turn = threading.Event(), threading.Lock()
+    try:
+        threading.Thread(target=_watch, args=(threading.get_ident(), ended, turn), daemon=True).start()
+        yield
+    finally:
+        with turn:
+            ended.set()
+
+
+def _watch(thread: int, ended: threading.Event, turn: "threading.Lock") -> None:
+    """The systems' own limits differ on each platform, and macOS does not enforce any."""
+    if ended.wait(_POLL_SECONDS):
+        return
+    import psutil
+
+    process, limit = psutil.Process(), _limit_mb() << 20
+    least = process.memory_info().rss
+    while not ended.wait(_POLL_SECONDS):
+        used = process.memory_info().rss
+        least = min(least, used)
+        with turn:
+            if used - least > limit and not ended.is_set():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(MemoryLimitError))
+                least = used
+
+
+def _limit_mb() -> int:
+    import psutil
+
+    return _chosen_mb() or min(_DEFAULT_MB, psutil.virtual_memory().total // 2 >> 20)
+
+
+def _chosen_mb() -> int:
+    text = os.environ.get(SETTING) or "0"
+    if not text.isdecimal():
+        raise WorkspaceError(f"{SETTING} must be a whole number of megabytes, not {text!r}.")
+    return int(text)
