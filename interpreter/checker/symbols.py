@@ -141,6 +141,8 @@ class Unit:
             variable.type = resolve_type(self.catalog, node.type)
         except Mistake as mistake:
             variable.problem = self.source.problem(mistake.span or node, mistake.message)
+        if variable.is_var and variable.type.name in types.TEXTS:
+            variable.type = Type(variable.type.name)  # the length that counts is that of the variable passed
         if node.type.label:
             variable.label = node.type.label.text
         return variable

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from interpreter.runtime.conversions import convert
-from interpreter.runtime.operators import char_at, with_char
+from interpreter.runtime.operators import bad_index, char_at, with_char
 from interpreter.runtime.records.record import Record
 from interpreter.runtime.session import Session
 from interpreter.runtime.values import Ref, Variant
@@ -30,6 +30,10 @@ class AttributeRef:
 class ElementRef:
     array: list[Value]
     position: int
+
+    def __post_init__(self) -> None:
+        if self.position >= len(self.array):
+            bad_index()
 
     @property
     def value(self) -> Value:
@@ -80,12 +84,14 @@ class ConvertingRef:
     @property
     def value(self) -> Value:
         value = self.target.value
-        return convert(self.session, value, self.declared) if self.actual.name == "Variant" else value
+        return value if self.actual.name == self.declared.name else self._converted(value, self.actual, self.declared)
 
     @value.setter
     def value(self, value: Value) -> None:
-        held = value if self.declared.name == "Variant" else Variant(self.declared, value)
-        self.target.value = convert(self.session, held, self.actual)
+        self.target.value = self._converted(value, self.declared, self.actual)
+
+    def _converted(self, value: Value, source: Type, target: Type) -> Value:
+        return convert(self.session, value if source.name == "Variant" else Variant(source, value), target)
 
 
 def actual_type(ref: Ref, declared: Type) -> Type:

@@ -5,6 +5,7 @@ var
     Customer: Record Customer;
     Held: Variant;
     Global: Integer;
+    Long: Text;
 
 procedure Put(var Target: Text; Value: Text)
 begin
@@ -14,6 +15,11 @@ end;
 procedure Fit(var Target: Text)
 begin
     Put(Target, CopyStr('abcdefghijklmnop', 1, MaxStrLen(Target)));
+end;
+
+procedure Pass(var Source: Text[5])
+begin
+    Short := Source;
 end;
 
 procedure Both(var A: Integer; var B: Integer)
@@ -50,6 +56,9 @@ begin
     Fit(Short);
     Fit(Bin);
     Message('%1 %2', Short, Bin); // prints: abcde ABCDEFGHIJ
+    Long := 'too long';
+    asserterror Pass(Long);
+    asserterror Both(Global, Cells[1, 4]);
     Both(Global, Global);
     Both(Cells[2, 3], Cells[2, 3]);
     Message('%1 %2 %3', Global, Cells[2, 3], Own(4)); // prints: 2 2 5
