@@ -32,6 +32,10 @@ class Findings:
             problem = at.problem(item.definition.file, message)
             self.problems.append(replace(problem, severity="warning") if is_excused else problem)
 
+    def flaw(self, item: Item, at: Written, message: str, *, may_be_elsewhere: bool = False) -> None:
+        """In a property. Where Microsoft's compiler has accepted it, it is only beyond us, and the table does without."""
+        self.error(item, at, message, may_be_elsewhere=may_be_elsewhere or not self._package.has_code)
+
     def is_new(self, item: Item) -> bool:
         return item.info.app == self._package.app.name
 
@@ -49,7 +53,9 @@ class Declared:
         return self.part.name.text
 
     def error(self, message: str, at: Written | None = None, *, may_be_elsewhere: bool = False) -> None:
-        self.findings.error(self.item, at or self.part.name, message, may_be_elsewhere=may_be_elsewhere)
+        is_property = any(at is each.value for each in self.part.properties)
+        report = self.findings.flaw if is_property else self.findings.error
+        report(self.item, at or self.part.name, message, may_be_elsewhere=may_be_elsewhere)
 
     def argument(self, read: Callable[[str], T]) -> T | None:
         return self._read(self.part.argument or replace(self.part.name, text=""), read)

@@ -1,7 +1,9 @@
 """Reading a folder of AL source as a Package."""
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,7 @@ from interpreter.apps.tags import tags_of
 from interpreter.syntax import fragments
 from interpreter.syntax.limits import MAX_LENGTH
 from interpreter.syntax.objects import Fragment, Object, Section
-from interpreter.syntax.parser import holds_objects, parse_objects
+from interpreter.syntax.parser import heading_of, holds_objects, parse_objects
 from interpreter.syntax.source import SourceText
 from interpreter.syntax.tree import Name
 from sqlengine.editing import Problem, SourceError
@@ -23,24 +25,38 @@ _MERGED_PROPERTIES = frozenset({
     "sumindexfields", "tablerelation", "tabletype", "unique", "validatetablerelation",
 })  # fmt: skip
 _PART_PATHS = (("fields", "field"), ("fields", "modify"), ("keys", "key"), ("value",))
+_DEFINES_SCHEMA = re.compile(r"^[ \t]*+(?:table|enum)(?:extension)?\s++[0-9]", re.IGNORECASE | re.MULTILINE)
 
 
-def read_folder(folder: Path) -> Package:
-    """Raises a SourceError with every syntax error outside procedures."""
+def app_of(folder: Path) -> App:
     manifest = _manifest(folder / "app.json")
     app = App(*(str(manifest.get(key) or "") for key in ("name", "publisher", "version", "id")))
-    app = app if app.name else App(folder.resolve().name)
+    return app if app.name else App(folder.resolve().name)
+
+
+def read_folder(folder: Path, *, with_code: bool = True, report: Callable[[int, int], None] | None = None) -> Package:
+    """Raises a SourceError with every syntax error outside procedures. `report` takes the files done, and of how many."""
+    app, manifest, paths = app_of(folder), _manifest(folder / "app.json"), source_files(folder)
+    read = read_objects if with_code else _read_schema
     symbols = frozenset(map(str, manifest.get("preprocessorSymbols") or ()))
     items: list[Item] = []
     problems: list[Problem] = []
-    for path in source_files(folder):
+    for done, path in enumerate(paths):
+        if report:
+            report(done, len(paths))
         try:
-            items += read_objects(_text(path), path.relative_to(folder).as_posix(), app, symbols)
+            items += read(_text(path), path.relative_to(folder).as_posix(), app, symbols)
         except SourceError as error:
             problems += error.problems
     if problems:
         raise SourceError(problems)
-    return Package(app, tuple(items), any(manifest.get(key) for key in ("dependencies", "application", "platform")))
+    needs_others = not with_code or any(manifest.get(key) for key in ("dependencies", "application", "platform"))
+    return Package(app, tuple(items), _dependencies(manifest), needs_others, with_code)
+
+
+def _dependencies(manifest: dict[str, Any]) -> tuple[str, ...]:
+    listed = (each for each in manifest.get("dependencies") or () if isinstance(each, dict))
+    return tuple(str(each.get("id") or each.get("appId")).lower() for each in listed)
 
 
 def source_files(folder: Path) -> list[Path]:
@@ -63,6 +79,12 @@ def read_objects(text: str, file: str, app: App, symbols: frozenset[str] = froze
     return (_item(parsed.source, found, app) for found in parsed.objects if found.name.text)
 
 
+def _read_schema(text: str, file: str, app: App, symbols: frozenset[str]) -> Iterator[Item]:
+    """Of what is no table or enum only the heading is read, which leaves out most of an application's text."""
+    text = text if _DEFINES_SCHEMA.search(text) else heading_of(text, symbols)
+    return (replace(item, source=None) for item in read_objects(text, file, app, symbols))
+
+
 def _text(path: Path) -> str:
     try:
         with path.open(encoding="utf-8-sig") as stream:
@@ -78,7 +100,8 @@ def _manifest(path: Path) -> dict[str, Any]:
         manifest = json.loads(_text(path)) if path.is_file() else {}
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path} is not valid JSON: {error}.") from None
-    if not isinstance(manifest, dict) or not isinstance(manifest.get("preprocessorSymbols") or [], list):
+    lists = ("preprocessorSymbols", "dependencies")
+    if not isinstance(manifest, dict) or not all(isinstance(manifest.get(key) or [], list) for key in lists):
         raise DataError(f"{path} is not the manifest of an app.")
     return manifest
 

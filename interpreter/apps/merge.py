@@ -5,19 +5,18 @@ from dataclasses import dataclass
 
 from interpreter.apps.findings import Declared, Findings
 from interpreter.apps.links import linked_table
-from interpreter.apps.package import MERGED_KINDS, Definition, Item, Package, Part, Written
+from interpreter.apps.package import MERGED_KINDS, Definition, Item, Package
+from interpreter.apps.rivalry import Rivalry
 from interpreter.apps.schema import Schema
+from interpreter.apps.stand_ins import is_stand_in, placed
 from sqlengine.editing import Problem
-from sqlengine.schema import serial
 from sqlengine.schema.catalog import Catalog
-from sqlengine.schema.model import IMPORTED, Enum, ObjectInfo, Table
-
-_UNREAD = Definition("", Part("", 0, Written()))
+from sqlengine.schema.model import Enum, ObjectInfo, Table
 
 
 @dataclass(frozen=True, slots=True)
 class Merge:
-    items: list[Item]  # of the package, without those that are obsolete
+    items: list[Item]  # of the package, without the obsolete; then the stand-ins that change their place
     tables: list[Table]  # every one that may have changed, whichever app it belongs to
     enums: list[Enum]
     superseded: list[ObjectInfo]
@@ -27,51 +26,19 @@ class Merge:
 def merge(catalog: Catalog, package: Package, *, shadow: bool = False) -> Merge:
     """With `shadow`, the package's objects take the place of other apps' objects of the same name or id."""
     findings = Findings(package)
-    items = [item for item in package.items if not Declared(item, item.definition.head, findings).is_removed()]
-    own = _by_identity(items, findings)
-    # An app is known by its name, and by its id if it has been renamed.
-    earlier = {package.app.name, *(app.name for app in catalog.apps() if app.id and app.id == package.app.id)}
-    kept, gone = [], []
-    # The company itself hands an imported table's rows to the real one of its number or name.
-    for info in (info for info in catalog.objects() if info.app != IMPORTED):
-        rival = next((own[key] for key in _identities(info) if key in own), None)
-        if rival and info.app not in earlier and not shadow:
-            findings.error(rival, rival.definition.head.name, f"The app {info.app} already has {_describe(info)}.")
-        if rival or info.app in earlier:
-            gone.append(info)
-        else:
-            kept.append(_installed(catalog, info))
-    schema = Schema([*kept, *items], findings)
+    live = [item for item in package.items if not Declared(item, item.definition.head, findings).is_removed()]
+    rivalry = Rivalry(catalog, package, live, findings, shadow=shadow)
+    before = [item for item in rivalry.kept if is_stand_in(item)]
+    others = [item for item in rivalry.kept if not is_stand_in(item)]
+    after = placed(before, [*others, *rivalry.items], catalog)
+    moved = {old.info: new for old, new in zip(before, after, strict=True) if old.info != new.info}
+    items, gone = [*rivalry.items, *moved.values()], [*rivalry.gone, *moved]
+    schema = Schema([*others, *rivalry.items, *after], findings)
     _check_targets(items, schema, findings)
-    tables, enums = _rebuild(schema, [*gone, *(item.info for item in items)], kept)
+    tables, enums = _rebuild(schema, [*gone, *(item.info for item in items)], rivalry.kept)
     superseded = [info for info in gone if info.app != package.app.name]
     problems = sorted(set(findings.problems), key=lambda each: (each.file, each.line, each.column, each.message))
     return Merge(items, tables, enums, superseded, problems)
-
-
-def _identities(info: ObjectInfo) -> list[tuple[str, str | int]]:
-    return [(info.kind, key) for key in (info.name.lower(), info.id) if key]
-
-
-def _describe(info: ObjectInfo) -> str:
-    return f"the {info.kind} {info.id} {info.name}" if info.id else f"the {info.kind} {info.name}"
-
-
-def _by_identity(items: list[Item], findings: Findings) -> dict[tuple[str, str | int], Item]:
-    found: dict[tuple[str, str | int], Item] = {}
-    for item in items:
-        name = item.definition.head.name
-        if item.info.kind in ("table", "enum", "codeunit", "query", "report") and not item.info.id:
-            findings.error(item, name, f"Expected a number above zero between '{item.info.kind}' and its name.")
-        for key in _identities(item.info):
-            if (first := found.setdefault(key, item)) is not item:
-                findings.error(item, name, f"There is already {_describe(first.info)}, in {first.definition.file}.")
-    return found
-
-
-def _installed(catalog: Catalog, info: ObjectInfo) -> Item:
-    text = catalog.definition(info) if info.kind in MERGED_KINDS else ""
-    return Item(info, serial.load(Definition, text) if text else _UNREAD)
 
 
 def _check_targets(items: list[Item], schema: Schema, findings: Findings) -> None:

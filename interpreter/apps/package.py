@@ -64,4 +64,6 @@ class Item:
 class Package:
     app: App
     items: tuple[Item, ...]
+    dependencies: tuple[str, ...] = ()  # the ids of the apps that it names, in lower case
     has_dependencies: bool = False  # it may name objects and fields that this company lacks
+    has_code: bool = True  # without, it is taken to have been compiled, and its items have no source

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from interpreter.apps.fields import build_field, caption_of, modified
 from interpreter.apps.findings import Declared, Findings
 from interpreter.apps.package import Item, Written
+from interpreter.apps.stand_ins import is_stand_in
 from interpreter.syntax import fragments
 from sqlengine.errors import did_you_mean
 from sqlengine.schema.model import SYSTEM_FIELDS, Enum, Field, Key, Table
@@ -78,9 +79,9 @@ class Schema(fragments.Objects):
         fields = self._fields(item, declarations)
         bare = Table(item.info.id, head.name, fields, ())
         primary = _primary_key(keys.pop(0), bare) if has_own_key else _default_key(head, bare)
-        others = (_key(each, bare) for each in keys if not each.is_removed() and each.flag("enabled", default=True))
+        others = _secondary_keys(keys, primary, bare)
         is_temporary = head.word("tabletype") == "temporary"
-        table = Table(bare.id, bare.name, fields, (primary, *filter(None, others)), caption_of(head), is_temporary)
+        table = Table(bare.id, bare.name, fields, (primary, *others), caption_of(head), is_temporary)
         return Shape(item, table, declarations)
 
     def _fields(self, item: Item, declarations: dict[int, list[Declared]]) -> tuple[Field, ...]:
@@ -112,6 +113,8 @@ def _distinct(parts: Iterable[Declared], owner: str, noun: str, given: Iterable[
     taken: dict[int | str, str] = {key: field.name for field in given for key in (field.id, field.name.lower())}
     for each in parts:
         id, key = each.part.id, each.name.lower()
+        if _is_superseded(each) and (key in taken or id in taken):
+            continue
         if key in taken:
             each.findings.clash(each.item, each.part.name, f"{owner} already has a {noun} named {each.name}.")
         elif id in taken:
@@ -121,6 +124,23 @@ def _distinct(parts: Iterable[Declared], owner: str, noun: str, given: Iterable[
         else:
             taken[id] = taken[key] = each.name
             yield each
+
+
+def _is_superseded(part: Declared) -> bool:
+    return is_stand_in(part.item) and bool(part.item.info.target)
+
+
+def _secondary_keys(declared: Iterable[Declared], primary: Key, table: Table) -> list[Key]:
+    keys = [primary]
+    for each in declared:
+        key = _key(each, table) if not each.is_removed() and each.flag("enabled", default=True) else None
+        if key and not (_is_superseded(each) and any(_serves_as(other, key) for other in keys)):
+            keys.append(key)
+    return keys[1:]
+
+
+def _serves_as(key: Key, other: Key) -> bool:
+    return key.fields == other.fields and set(key.sum_fields) >= set(other.sum_fields)
 
 
 def _default_key(head: Declared, table: Table) -> Key:

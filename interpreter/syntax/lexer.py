@@ -64,14 +64,14 @@ _BODY = rf"begin\b(?:(?!(?<=;){GAP}\[){GAP}(?:{_CODE}))*+(?:{GAP}{_LAST_END})?+"
 # A line that starts like a property continues a value only after a word or sign that leaves it open.
 _LINE_BREAK = rf"(?:[,(=]|(?:and|or|xor|not)\b){GAP}|\n\s*+(?!\w++\s*+=)"
 _VALUE = rf"(?:{STRING}|{QUOTED}|{_NOTE}|{_LINE_BREAK}|\w++|(?!\n){_IN_FRAGMENT})*+"
-_PROPERTY = rf"(?:{_WORD}|{QUOTED})\s*+={GAP}{_VALUE}(?=;)"
+PROPERTY = rf"(?:{_WORD}|{QUOTED})\s*+={GAP}{_VALUE}(?=;)"
 
 
 @cache
 def _pattern(outline: bool) -> re.Pattern[str]:
     if outline:
         whole = rf"(?<![,.:])(?P<BODY>{_BODY})|(?P<ATTRIBUTE>\[(?=\s*+[a-z]))"
-        return re.compile(rf"(?<=[;{{}}]){GAP}(?P<PROPERTY>{_PROPERTY})|{GAP}(?:{whole}|{_TOKENS})", re.I)
+        return re.compile(rf"(?<=[;{{}}]){GAP}(?P<PROPERTY>{PROPERTY})|{GAP}(?:{whole}|{_TOKENS})", re.I)
     return re.compile(rf"{GAP}(?:{_TOKENS})", re.I)
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from interpreter.syntax.builder import parse, problems
-from interpreter.syntax.lexer import GAP, QUOTED
+from interpreter.syntax.lexer import GAP, PROPERTY, QUOTED
 from interpreter.syntax.limits import MAX_LENGTH
 from interpreter.syntax.objects import OBJECT_KINDS, Object, ObjectFile
 from interpreter.syntax.preprocessor import preprocess
@@ -19,11 +19,18 @@ from sqlengine.editing import Problem
 
 _PREAMBLE = rf"{GAP}(?:(?:\#[^\n]*+|(?:namespace|using)\s[^;]*+;){GAP})*+"
 _OBJECT_START = rf"{_PREAMBLE}(?:(?:{'|'.join(OBJECT_KINDS)})\b{GAP}(?:[\w{{]|{QUOTED})|(?!begin\b)\w++\s++[0-9]|\Z)"
+_HEADING = rf"{_PREAMBLE}(?:{GAP}(?:{QUOTED}|[\w.,]++))++{GAP}\{{(?:{GAP}{PROPERTY};)*+"
 
 
 def holds_objects(text: str) -> bool:
     """Whether the text starts like a file of objects, and not like a program. One without any code counts as such."""
     return bool(re.match(_OBJECT_START, text, re.IGNORECASE))
+
+
+def heading_of(text: str, symbols: frozenset[str]) -> str:
+    """A file's first object, cut off after its own properties."""
+    heading = re.match(_HEADING, preprocess(text, symbols)[0], re.IGNORECASE) if len(text) <= MAX_LENGTH else None
+    return heading[0] + "}" if heading else text
 
 
 def parse_program(text: str, file: str = "") -> Program:

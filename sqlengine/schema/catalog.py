@@ -39,6 +39,10 @@ class Catalog(ABC):
         """The objects whose source carries this tag."""
 
     @abstractmethod
+    def field_labels(self) -> Sequence[tuple[int, int, str, str]]:
+        """The table's id, and the id, name and caption of every field, without loading a table."""
+
+    @abstractmethod
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         """The tables with a TableRelation to this one."""
 

@@ -1,7 +1,7 @@
 """A change set: rows before and after. It gives preview, approval, undo, audit and export."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,6 +15,7 @@ from sqlengine.values.types import Kind, Value
 
 Action = Literal["insert", "modify", "delete"]
 _ACTIONS: dict[str, Action] = {"INSERT": "insert", "UPDATE": "modify", "DELETE": "delete"}
+LACKING = "\n"  # marks a name among the triggers; no name in AL can start with it
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +68,20 @@ class ChangeSet:
     label: str
     data: bytes  # in the format of SQLite's session extension
     tables: tuple[Table, ...]
-    triggers: tuple[str, ...] = ()  # the names of those that ran
+    triggers: tuple[str, ...] = ()  # the names of those that ran, and of what is LACKING its triggers
     revision: int = 0  # of the company that it was rehearsed on
     redefinitions: tuple[Redefinition, ...] = ()
     origins: tuple[Origin, ...] = ()
+
+    @property
+    def triggers_run(self) -> list[str]:
+        return [name for name in self.triggers if not name.startswith(LACKING)]
+
+    @property
+    def caveat(self) -> str:
+        """Says where Business Central would have run triggers that we do not have. Empty if nowhere."""
+        owners = ", ".join(name.removeprefix(LACKING) for name in self.triggers if name.startswith(LACKING))
+        return owners and f"Business Central would also run any triggers of {owners}, whose code ToolBox does not have."
 
     def changes(self) -> Iterator[tuple[Table, apsw.TableChange]]:
         tables = {layout.table_name(table): table for table in self.tables}
@@ -91,14 +102,16 @@ class ChangeSet:
 def _row_change(table: Table, change: apsw.TableChange) -> RowChange:
     absent = (None,) * len(table.stored)
     old, new = change.old or absent, change.new or absent
-    identified = change.old or new
     fields = tuple(
         FieldChange(field, _value(field, before), _value(field, after))
         for field, before, after in zip(table.stored, old, new, strict=True)
         if after is not apsw.no_change and (before or after) and not field.is_system
     )
-    key = tuple(_value(field, identified[table.slots[field.id]]) for field in table.primary_key)
-    return RowChange(table, _ACTIONS[change.op], key, fields)
+    return RowChange(table, _ACTIONS[change.op], key_of(table, change.old or new), fields)
+
+
+def key_of(table: Table, row: Sequence[Value]) -> tuple[Value, ...]:
+    return tuple(_value(field, row[table.slots[field.id]]) for field in table.primary_key)
 
 
 def _value(field: Field, stored: Value) -> Value:

@@ -82,6 +82,12 @@ class StoredCatalog(Catalog):
     def tagged(self, tag: str) -> Sequence[ObjectInfo]:
         return self._infos("JOIN object_tags USING (code) WHERE tag = ? ORDER BY code", [tag])
 
+    def field_labels(self) -> Sequence[Any]:
+        return self._database.query(
+            """SELECT merged.id, value ->> 'id', value ->> 'name', ifnull(value ->> 'caption', '')
+               FROM merged, json_each(definition, '$.fields') WHERE kind = 'table' ORDER BY merged.id"""
+        )
+
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         sources = self._database.query("SELECT source FROM relations WHERE target = ?", [table.name.lower()])
         return [related for (id,) in sources if (related := self.find_table(id))]

@@ -5,21 +5,28 @@ from typing import Annotated
 
 import typer
 
-from interpreter.apps.install import install_folder
 from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption
 from toolbox_desktop.cli.output import notify
 from toolbox_desktop.cli.terminal import terminal
+from toolbox_desktop.transfer.installing.jobs import install_apps
+from toolbox_desktop.workspace.results import counted
+
+_MOST_WARNINGS = 10
 
 app = typer.Typer(help="Install AL apps.", no_args_is_help=True)
 
 
 @app.command()
 def install(
-    path: Annotated[Path, typer.Argument(help="A folder of AL source.")],
+    path: Annotated[Path, typer.Argument(help="An .app file, a folder of them, or a folder of AL source.")],
+    all_warnings: Annotated[bool, typer.Option("--all-warnings", help=f"Not only {_MOST_WARNINGS}.")] = False,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
 ) -> None:
-    """Install an app, or a new version of one. A change that would lose data is refused."""
+    """Install apps, or new versions of them. A change that would lose data is refused."""
     with terminal(company, read_only) as here:
-        install_folder(here.context.company, path)
-        notify(f"Installed {path} in {here.context.company.name}.")
+        installation = install_apps(here.context, path)
+    shown = installation.warnings[: None if all_warnings else _MOST_WARNINGS]
+    more = len(installation.warnings) - len(shown)
+    rest = [f"and {counted(more, 'more warning')}, which --all-warnings lists"] * bool(more)
+    notify("\n".join([*shown, *rest, *installation.lines]))

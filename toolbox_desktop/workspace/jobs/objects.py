@@ -1,7 +1,11 @@
 """Jobs that find and describe what is installed."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
+from heapq import nsmallest
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from sqlengine.schema.catalog import Catalog
@@ -18,14 +22,22 @@ class Found:
     field_name: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class _Term:
-    found: Found
-    number: str
+class _Term(NamedTuple):
+    """A whole application has 50,000, so each is only a tuple."""
+
+    kind: str
+    number: int
     name: str
     text: str  # name and caption; for a field, its table's name too
+    object: ObjectInfo
+    field_name: str = ""
+
+    @property
+    def found(self) -> Found:
+        return Found(self.object, self.number, self.field_name) if self.kind == "field" else Found(self.object)
 
 
+_WORD = re.compile(r"[^\W_]+")
 _terms: WeakKeyDictionary[Catalog, list[_Term]] = WeakKeyDictionary()
 
 
@@ -50,45 +62,45 @@ def search_objects(context: Context, query: str, kinds: Collection[str] = (), li
         catalog = context.company.catalog
         if catalog not in _terms:
             _terms[catalog] = _index(catalog)
-    terms = [term for term in _terms[catalog] if not kinds or _kind(term.found) in kinds]
+    terms = [term for term in _terms[catalog] if not kinds or term.kind in kinds]
     return [term.found for term in _ranked(terms, _plain(query), limit)]
-
-
-def _kind(found: Found) -> str:
-    return found.object.kind if found.field_id is None else "field"
 
 
 def _plain(text: str) -> str:
     """G/L and No. are also found as gl and no."""
-    return " ".join("".join(c if c.isalnum() else "" if c in "/." else " " for c in text.casefold()).split())
+    return " ".join(_WORD.findall(text.casefold().replace("/", "").replace(".", "")))
 
 
 def _index(catalog: Catalog) -> list[_Term]:
-    objects = sorted(catalog.objects(), key=lambda info: info.kind != "table")
+    objects, plain = sorted(catalog.objects(), key=lambda info: info.kind != "table"), cache(_plain)
+    tables = {info.id: info for info in objects if info.kind == "table"}
     terms = [
-        _Term(Found(info), str(info.id), _plain(info.name), _plain(f"{info.name} {info.caption}")) for info in objects
+        _Term(each.kind, each.id, plain(each.name), _plain(f"{each.name} {each.caption}"), each) for each in objects
     ]
-    for info in objects:
-        if info.kind == "table" and (table := catalog.find_table(info.id)):
-            for field in table.fields:
-                text = _plain(f"{field.name} {field.caption} {info.name}")
-                terms.append(_Term(Found(info, field.id, field.name), str(field.id), _plain(field.name), text))
+    for table_id, id, name, caption in catalog.field_labels():
+        table = tables[table_id]
+        terms.append(
+            _Term("field", id, plain(name), f"{plain(name)} {plain(caption)} {plain(table.name)}", table, name)
+        )
     return terms
 
 
 def _ranked(terms: list[_Term], query: str, limit: int) -> list[_Term]:
     from rapidfuzz import fuzz, process
 
-    words = query.split()
+    words, number = query.split(), int(query) if query.isdecimal() and len(query) < 20 else None
 
-    def rank(term: _Term) -> tuple[bool, ...]:
-        is_field = term.found.field_id is not None
-        in_own_name = all(word in term.name for word in words)
-        return query not in (term.number, term.name) or is_field, not in_own_name, is_field, query != term.name
+    def rank(term: _Term) -> tuple[int, ...]:
+        is_field, is_exact = term.kind == "field", query == term.name
+        in_own_name = is_exact or all(word in term.name for word in words)
+        is_meant = (is_exact or number == term.number) and not is_field
+        return not is_meant, not in_own_name, is_field, not is_exact, len(term.name)
 
-    found = [term for term in terms if term.number == query or all(word in term.text for word in words)]
-    found.sort(key=lambda term: (*rank(term), len(term.name) * bool(query)))
-    if len(found) < limit and not query.isdecimal():
+    found = terms
+    for word in words:
+        found = [term for term in found if word in term.text or term.number == number]
+    found = nsmallest(limit, found, key=rank) if query else found
+    if len(found) < limit and number is None:
         near = process.extract(query, [term.name for term in terms], scorer=fuzz.ratio, score_cutoff=72, limit=limit)
         found = list(dict.fromkeys([*found, *(terms[index] for _, _, index in near)]))
     return found[:limit]

@@ -1,0 +1,84 @@
+"""Which objects stay when a package brings some of the same number or name as those installed."""
+
+from interpreter.apps.findings import Findings
+from interpreter.apps.package import MERGED_KINDS, Definition, Item, Package, Part, Written
+from interpreter.apps.stand_ins import as_declared, is_same_object, is_stand_in
+from sqlengine.schema import serial
+from sqlengine.schema.catalog import Catalog
+from sqlengine.schema.model import IMPORTED, ObjectInfo
+
+_UNREAD = Definition("", Part("", 0, Written()))
+_NUMBERED = ("table", "enum", "codeunit", "query", "report")
+
+
+class Rivalry:
+    def __init__(self, catalog: Catalog, package: Package, live: list[Item], findings: Findings, *, shadow: bool):
+        self._catalog, self._package, self._findings, self._shadow = catalog, package, findings, shadow
+        self._publishers = {app.name: app.publisher for app in catalog.apps()}
+        self._own: dict[tuple[str, str | int], Item] = {}
+        self._left_out: set[int] = set()  # by identity, since items are slow to hash
+        self.kept: list[Item] = []
+        self.gone: list[ObjectInfo] = []
+        for item in live:
+            self._enter(item)
+        self._meet_installed()
+        self.items = [item for item in live if id(item) not in self._left_out]
+
+    def _enter(self, item: Item) -> None:
+        if item.info.kind in _NUMBERED and not item.info.id:
+            self._error(item, f"Expected a number above zero between '{item.info.kind}' and its name.")
+        for key in _identities(item.info):
+            if (first := self._own.setdefault(key, item)) is not item:
+                self._lose(item, f"There is already {_describe(first.info)}, in {first.definition.file}.")
+
+    def _meet_installed(self) -> None:
+        app = self._package.app
+        # An app is known by its name, and by its id if it has been renamed.
+        earlier = {app.name, *(each.name for each in self._catalog.apps() if each.id and each.id == app.id)}
+        # The company itself hands an imported table's rows to the real one of its number or name.
+        for info in (info for info in self._catalog.objects() if info.app != IMPORTED):
+            if info.app not in earlier and self._stays(installed := self._load(info)):
+                self.kept.append(installed)
+            else:
+                self.gone.append(info)
+
+    def _stays(self, installed: Item) -> bool:
+        info = as_declared(installed) if is_stand_in(installed) else installed.info
+        rival = next((self._own[key] for key in _identities(info) if key in self._own), None)
+        if rival is None:
+            return True
+        if self._shadow:
+            return False
+        if is_same_object(info, rival.info) and is_stand_in(installed):
+            return True
+        if self._is_moved(info, rival.info):
+            return False
+        self._lose(rival, f"The app {info.app} already has {_describe(info)}.")
+        return not self._package.has_code
+
+    def _is_moved(self, info: ObjectInfo, rival: ObjectInfo) -> bool:
+        """Publishers move objects between their apps, as Microsoft did from its Base Application."""
+        is_sibling = not self._package.has_code and self._publishers.get(info.app) == self._package.app.publisher
+        return is_sibling and is_same_object(info, rival) and not self._catalog.source(info)
+
+    def _lose(self, item: Item, message: str) -> None:
+        """An object without code or rows is only a line in a list, which is no reason to refuse its app."""
+        if self._package.has_code or item.info.kind == "table":
+            self._error(item, message)
+        elif item.info.kind not in ("tableextension", "enumextension"):  # these merge, whatever they are called
+            self._left_out.add(id(item))
+
+    def _error(self, item: Item, message: str) -> None:
+        self._findings.error(item, item.definition.head.name, message)
+
+    def _load(self, info: ObjectInfo) -> Item:
+        text = self._catalog.definition(info) if info.kind in MERGED_KINDS else ""
+        return Item(info, serial.load(Definition, text) if text else _UNREAD)
+
+
+def _identities(info: ObjectInfo) -> list[tuple[str, str | int]]:
+    return [(info.kind, key) for key in (info.name.lower(), info.id) if key]
+
+
+def _describe(info: ObjectInfo) -> str:
+    return f"the {info.kind} {info.id} {info.name}" if info.id else f"the {info.kind} {info.name}"

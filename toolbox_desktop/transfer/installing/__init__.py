@@ -1,0 +1,1 @@
+"""Installing apps: `.app` packages, folders of them, and folders of source."""

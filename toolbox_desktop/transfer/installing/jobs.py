@@ -1,0 +1,90 @@
+"""The job that installs apps. The window imports this module only to name it, so it imports its engine when it runs."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sqlengine.editing import Problem, SourceError
+from sqlengine.schema.model import App
+from sqlengine.storage.company import Company
+from toolbox_desktop.transfer.receiving import receiving
+from toolbox_desktop.workspace.context import Channel, Context
+from toolbox_desktop.workspace.events import Progress
+from toolbox_desktop.workspace.results import counted
+
+if TYPE_CHECKING:
+    from interpreter.apps.package import Package
+
+_STEP = 50  # files between reports of progress
+_COUNTED = {"table": "table", "tableextension": "table extension", "enum": "enum"}
+
+
+@dataclass(frozen=True, slots=True)
+class Installation:
+    lines: list[str]  # one for each app
+    warnings: list[str]
+
+
+def list_offered(_: Context, path: Path) -> list[App]:
+    """The apps that installing from this path would bring."""
+    from toolbox_desktop.transfer.installing.finding import offers_at
+
+    return [offer.app for offer in offers_at(path)]
+
+
+def install_apps(context: Context, path: Path, *, new_company: str | None = None) -> Installation:
+    """All of them or none. A new company appears only if they install."""
+    try:
+        with receiving(context, new_company) as company:
+            return _install(company, path, context.channel)
+    finally:
+        context.channel.show(Progress(""))
+
+
+def _install(company: Company, path: Path, channel: Channel) -> Installation:
+    from toolbox_desktop.transfer.installing.finding import in_order, is_microsofts, offers_at
+
+    def report(app: App, done: int, total: int) -> None:
+        if not done % _STEP:
+            channel.show(Progress(f"Reading {app.name}", done, total))
+
+    channel.show(Progress(f"Reading {path.name}"))
+    with company.reading():
+        present = company.catalog.apps()
+    result, packages, places = Installation([], []), [], {}
+    for offer in offers_at(path):
+        # Other packages are rebuilt without a new version number.
+        if offer.app in present and is_microsofts(offer.app) and offer.path.is_file():
+            result.lines.append(f"{_title(offer.app)} is already installed.")
+        else:
+            report(offer.app, 0, 0)
+            packages.append(offer.read(partial(report, offer.app)))
+            places[offer.app] = offer.path
+    with company.installing():
+        for done, package in enumerate(in_order(packages)):
+            channel.show(Progress(f"Installing {package.app.name}", done, len(packages) if done else 0))
+            _install_one(company, package, places[package.app], result)
+    return result
+
+
+def _install_one(company: Company, package: "Package", place: Path, result: Installation) -> None:
+    from interpreter.apps.install import install
+
+    def placed(problems: list[Problem]) -> list[Problem]:
+        return [replace(each, file=str(place / each.file)) for each in problems]
+
+    try:
+        installed = install(company, package)
+    except SourceError as error:
+        raise SourceError(placed(error.problems)) from None
+    kinds = Counter(_COUNTED.get(info.kind, "other object") for info in installed.objects)
+    counts = ", ".join(counted(kinds[noun], noun) for noun in (*_COUNTED.values(), "other object") if kinds[noun])
+    how = "" if package.has_code else " without its code"
+    result.lines.append(f"Installed {_title(package.app)}{how}: {counts or 'no objects'}.")
+    result.warnings.extend(map(str, placed(installed.warnings)))
+
+
+def _title(app: App) -> str:
+    return f"{app.name} {app.version}".strip()
