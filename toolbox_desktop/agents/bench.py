@@ -5,12 +5,20 @@ from typing import Protocol
 
 from sqlengine.editing import Problem
 from sqlengine.storage.changes import ChangeSet
-from toolbox_desktop.workspace.events import Watcher
+from toolbox_desktop.workspace.events import Output, Question, Watcher
 from toolbox_desktop.workspace.results import Outcome
 from toolbox_desktop.workspace.scripts import Script
 
 
-class Editor(Protocol):
+class RunView(Protocol):
+    def begin_run(self) -> Watcher:
+        """Clears the output and shows a run in progress. Raises WorkspaceError if one already is."""
+
+    def end_run(self, outcome: Outcome) -> None:
+        """Follows every `begin_run`, when the run ends; an approval may still be to come."""
+
+
+class Editor(RunView, Protocol):
     """The agent itself keeps any unsaved text that it replaces, and refuses to edit what it has not read."""
 
     @property
@@ -32,15 +40,50 @@ class Editor(Protocol):
 
     def show_problems(self, problems: Sequence[Problem]) -> None: ...
 
-    def begin_run(self) -> Watcher:
-        """Clears the output and shows a run in progress. Raises WorkspaceError if one already is."""
-
-    def end_run(self, outcome: Outcome) -> None:
-        """Follows every `begin_run`, when the run ends; an approval may still be to come."""
-
 
 class Reviewer(Protocol):
     async def ask(self, title: str, text: str, accept: str, decline: str) -> bool: ...
 
     async def approve(self, title: str, change_set: ChangeSet) -> tuple[bool, str]:
         """Whether the user approves, and if not, any reason given."""
+
+
+class ScratchEditor:
+    """An editor that starts empty and is never shown."""
+
+    def __init__(self) -> None:
+        self.text = self.name = ""
+        self.is_modified = False
+
+    def replace_text(self, text: str) -> None:
+        self.text, self.is_modified = text, True
+
+    def open_script(self, script: Script) -> None:
+        self.text, self.name, self.is_modified = script.text, script.name, False
+
+    mark_saved = open_script
+
+    def show_problems(self, problems: Sequence[Problem]) -> None:
+        """The agent reads them."""
+
+    def begin_run(self) -> Watcher:
+        return self
+
+    def end_run(self, outcome: Outcome) -> None:
+        """The agent reads it."""
+
+    def show(self, output: Output) -> None:
+        """The agent reads it."""
+
+    async def answer(self, question: Question) -> None:
+        return None
+
+
+class Absent:
+    """A reviewer where there is nobody to ask, so whatever needs a yes is refused."""
+
+    async def ask(self, title: str, text: str, accept: str, decline: str) -> bool:
+        return False
+
+    async def approve(self, title: str, change_set: ChangeSet) -> tuple[bool, str]:
+        return False, "Nobody was there to approve it."

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from aiservices.errors import AiError
 from aiservices.providers.provider import Provider
+from sqlengine.storage.settings import Settings
 from toolbox_desktop.agents.bench import Reviewer
 from toolbox_desktop.workspace.jobs.companies import read_settings
 from toolbox_desktop.workspace.workspace import Workspace
@@ -25,12 +26,23 @@ class Consent:
 
     async def __call__(self, provider: Provider) -> None:
         if not provider.is_local:
-            for company in [self._workspace.company, *sorted(self._others)]:
+            for company in self._companies():
                 await self._ask_once(company, provider)
+
+    async def refuse_unless_given(self) -> None:
+        """For an assistant whose provider is not known, and where nobody can be asked."""
+        for company in self._companies():
+            if not _is_given(await self._workspace.lookups.call(read_settings, company)):
+                raise AiError(
+                    f"The data of {company} may not go to AI services.", f"Allow it with {_command(company)}."
+                )
+
+    def _companies(self) -> list[str]:
+        return [self._workspace.company, *sorted(self._others)]
 
     async def _ask_once(self, company: str, provider: Provider) -> None:
         settings = await self._workspace.lookups.call(read_settings, company)
-        if settings.demo or settings.ai_consent:
+        if _is_given(settings):
             return
         text = (
             f"The agent sends what it reads to {provider.host}: your scripts, and table definitions, rows and results "
@@ -39,6 +51,14 @@ class Consent:
         if not await self._reviewer.ask(f"Send data of {company} to {provider.name}?", text, "Allow", "Don't allow"):
             raise AiError(
                 f"Nothing was sent, since the data of {company} may not go to AI services.",
-                f'Allow it when asked or with `toolbox company set "{company}" --ai-consent`, or use a local provider.',
+                f"Allow it when asked or with {_command(company)}, or use a local provider.",
             )
         await self._workspace.configure(company, replace(settings, ai_consent=True))
+
+
+def _is_given(settings: Settings) -> bool:
+    return settings.demo or settings.ai_consent
+
+
+def _command(company: str) -> str:
+    return f'`toolbox company set "{company}" --ai-consent`'

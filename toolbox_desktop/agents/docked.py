@@ -1,9 +1,9 @@
 """The two docked agents: their instructions and their tools."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
-from typing import Annotated
 
 from aiservices.agent import Agent
 from aiservices.chat import Chat
@@ -13,26 +13,30 @@ from toolbox_desktop.agents.bench import Editor, Reviewer
 from toolbox_desktop.agents.consent import Consent
 from toolbox_desktop.agents.desk import Desk
 from toolbox_desktop.agents.discovery import Discovery
+from toolbox_desktop.agents.review import Review
 from toolbox_desktop.agents.tooling import engine_tool
+from toolbox_desktop.designer.custom import custom_tools
+from toolbox_desktop.designer.site import Attended
 from toolbox_desktop.workspace.home import resource
-from toolbox_desktop.workspace.jobs import programs
 from toolbox_desktop.workspace.results import counted
 from toolbox_desktop.workspace.scripts import Language
-from toolbox_desktop.workspace.sheet.cells import typed_cell
+from toolbox_desktop.workspace.sheet.cells import cell_block
 from toolbox_desktop.workspace.workspace import Workspace
 
 
 def open_chat(language: Language, workspace: Workspace, editor: Editor, reviewer: Reviewer) -> Chat:
     """A chat with the agent of an editor, in the company that is open. Open a new one after a switch of company."""
     consent = Consent(workspace, reviewer)
-    desk = Desk(language, workspace, editor, reviewer, consent)
-    chat = Chat(
-        (_al_agent if language == "al" else _sql_agent)(workspace, desk), workspace.ai, workspace.company, consent
-    )
+    review = Review(workspace, reviewer, consent)
+    desk, site = Desk(language, editor, review), Attended(review)
+    agent = (_al_agent if language == "al" else _sql_agent)(workspace, desk)
+    with_custom = replace(agent, tools=lambda: [*agent.tools(), *custom_tools(site)])
+    chat = Chat(with_custom, workspace.ai, workspace.company, consent)
 
     def start_afresh(event: Event) -> None:
         if isinstance(event, ConversationReplaced):
             desk.forget()
+            site.forget()
             consent.forget()
 
     chat.listeners.append(start_afresh)
@@ -53,26 +57,19 @@ def _al_agent(workspace: Workspace, desk: Desk) -> Agent:
         """Replaces the editor's text with a whole program, and gives its problems."""
         return await desk.set(source)
 
-    async def find_functions(query: Annotated[str, "A function, method or type name, or a topic"]) -> str:
-        """Searches the catalog of the AL functions and methods that ToolBox supports."""
-        return await workspace.lookups.call(programs.search_functions, query)
-
     async def write_sheet(
         rows: list[list[str | Decimal | bool | None]], first_row: int = 1, first_column: int = 1
     ) -> str:
         """Writes a block of cells to the data sheet in view. Plain numbers and ISO dates are typed; '007 is text."""
-        cells = {
-            (row, column): typed_cell(cell) if isinstance(cell, str) else cell
-            for row, values in enumerate(rows, first_row - 1)
-            for column, cell in enumerate(values, first_column - 1)
-        }
+        cells = cell_block(rows, first_row, first_column)
         workspace.sheet.write(cells)
         return f"Wrote {counted(len(cells), 'cell')} to {workspace.sheet.name}."
 
     @cache
     def tools() -> Sequence[Tool]:
         own = [engine_tool(set_program), engine_tool(desk.edit, "edit_program"), *_desk_tools(desk, "program")]
-        return [*own, *Discovery(workspace).tools(), engine_tool(write_sheet), engine_tool(find_functions)]
+        discovery = Discovery(workspace)
+        return [*own, *discovery.tools(), engine_tool(write_sheet), engine_tool(discovery.find_functions)]
 
     examples = (
         "List the five customers with the highest balance",

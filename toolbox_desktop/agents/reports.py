@@ -53,7 +53,7 @@ def rows_text(columns: Sequence[Column], rows: Sequence[Sequence[Value]]) -> str
 def grid_text(grid: Grid) -> str:
     rows = grid.first_rows[:_SHOWN_ROWS]
     size = f"{'more than ' * grid.has_more}{counted(len(grid.first_rows), 'row')}"
-    cut = f"; these are the first {len(rows)}, and the user sees all" * (len(rows) < len(grid.first_rows))
+    cut = f"; these are the first {len(rows)}" * (len(rows) < len(grid.first_rows))
     return f"{grid.title} ({size}{cut}):\n{rows_text(grid.columns, rows)}"
 
 

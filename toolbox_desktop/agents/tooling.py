@@ -9,7 +9,11 @@ from sqlengine.errors import EngineError
 
 
 def engine_tool(function: ToolFunction, name: str = "") -> Tool:
-    """A tool whose EngineErrors go back to the model as they are."""
+    return replace(tool(function), name=name or function.__name__, function=translating(function))
+
+
+def translating(function: ToolFunction) -> ToolFunction:
+    """Its EngineErrors go back to the model as they are."""
 
     async def call(**arguments: Any) -> str:
         try:
@@ -17,4 +21,4 @@ def engine_tool(function: ToolFunction, name: str = "") -> Tool:
         except EngineError as error:
             raise ToolError(str(error)) from None
 
-    return replace(tool(function), name=name or function.__name__, function=call)
+    return call

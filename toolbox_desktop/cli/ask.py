@@ -1,79 +1,47 @@
 """`toolbox ask`"""
 
-import asyncio
-from collections.abc import Sequence
-from contextlib import closing
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from aiservices.attachments import read_attachment
+from aiservices.chat import Chat
 from aiservices.events import Event, MessageAdded, Notice, ToolStarted, Waiting
 from aiservices.messages import Reply, ToolResult
-from sqlengine.editing import Problem
-from sqlengine.storage.changes import ChangeSet
+from toolbox_desktop.agents.bench import Reviewer, ScratchEditor
 from toolbox_desktop.agents.docked import open_chat
-from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption, SheetOption
-from toolbox_desktop.cli.output import change_lines, notify
-from toolbox_desktop.cli.terminal import confirm, is_attended
-from toolbox_desktop.workspace.events import Output, Question, Watcher
-from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption, SheetOption, YesOption
+from toolbox_desktop.cli.output import notify
+from toolbox_desktop.cli.session import TerminalReviewer, opened
+from toolbox_desktop.designer.designs import Designs
+from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.events import Watcher
 from toolbox_desktop.workspace.results import Outcome
-from toolbox_desktop.workspace.scripts import Language, Script
+from toolbox_desktop.workspace.scripts import LANGUAGES
 from toolbox_desktop.workspace.workspace import Workspace
 
 
-class Docked(StrEnum):
-    AL = "al"
-    SQL = "sql"
-
-
-class _Bench:
-    """An editor that starts empty and is never shown, and the user at the terminal, if there is one."""
-
-    def __init__(self, yes: bool) -> None:
-        self.text = self.name = ""
-        self.is_modified = False
-        self._yes = yes
-
-    def replace_text(self, text: str) -> None:
-        self.text, self.is_modified = text, True
-
-    def open_script(self, script: Script) -> None:
-        self.text, self.name, self.is_modified = script.text, script.name, False
-
-    mark_saved = open_script
-
-    def show_problems(self, problems: Sequence[Problem]) -> None:
-        """The agent reads them."""
+class _Bench(ScratchEditor):
+    """Its runs are told on standard error. The agent reads their output, and its reply is the result."""
 
     def begin_run(self) -> Watcher:
         notify(self.text)
-        return self
+        return super().begin_run()
 
     def end_run(self, outcome: Outcome) -> None:
         notify(f"-> {outcome.summary}")
 
-    def show(self, output: Output) -> None:
-        """The agent reads it, and its reply is the result."""
 
-    async def answer(self, question: Question) -> None:
-        return None
+def _open(agent: str, workspace: Workspace, reviewer: Reviewer) -> Chat:
+    if language := next((each for each in LANGUAGES if each == agent.lower()), None):
+        return open_chat(language, workspace, _Bench(), reviewer)
+    from toolbox_desktop.designer.agents import DesignedChat
 
-    async def ask(self, title: str, text: str, accept: str, decline: str) -> bool:
-        notify(text)
-        return confirm(title)
-
-    async def approve(self, title: str, change_set: ChangeSet) -> tuple[bool, str]:
-        notify("\n".join(change_lines(change_set)))
-        if self._yes or confirm(f"{title}. Approve?"):
-            return True, ""
-        if is_attended():
-            return False, typer.prompt("Why not?", "", show_default=False, err=True)
-        notify("Declined, since there is nobody to ask. Add --yes to approve changes to rows.")
-        return False, "Nobody was there to approve it."
+    try:
+        return DesignedChat(Designs(workspace.store).agents.get(agent), workspace, reviewer)
+    except WorkspaceError as error:
+        raise typer.BadParameter(f"{error} Name al, sql or a designed agent.") from None
 
 
 def _print(event: Event) -> None:
@@ -92,25 +60,22 @@ def _print(event: Event) -> None:
 
 
 def ask(
-    agent: Annotated[Docked, typer.Argument(case_sensitive=False, help="The ToolBox Agent or the SQL Agent.")],
+    agent: Annotated[str, typer.Argument(help="al, sql, or the name of a designed agent.")],
     message: str,
     attach: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="May be given several times.")] = None,
     resume: Annotated[int | None, typer.Option(metavar="ID", help="Go on with a saved conversation.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Approve changes to rows, and nothing else.")] = False,
+    yes: YesOption = False,
     sheet: SheetOption = None,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
 ) -> None:
     """Take one turn with an agent, and print its reply."""
-    language: Language = "al" if agent is Docked.AL else "sql"
     attachments = [read_attachment(path) for path in attach or ()]
 
     async def take_turn(workspace: Workspace) -> None:
-        await workspace.open()
         if sheet:
             await workspace.open_sheet(sheet)
-        bench = _Bench(yes)
-        chat = open_chat(language, workspace, bench, bench)
+        chat = _open(agent, workspace, TerminalReviewer(yes))
         if resume is not None:
             await chat.resume(resume)
         chat.listeners.append(_print)
@@ -122,5 +87,4 @@ def ask(
         if ended.error:
             raise ended.error
 
-    with closing(Workspace(Home(), company, read_only=read_only)) as workspace:
-        asyncio.run(take_turn(workspace))
+    opened(company, read_only, take_turn)

@@ -1,13 +1,17 @@
 """`toolbox changes`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sqlengine.values.types import FieldType, Kind
 from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
-from toolbox_desktop.cli.output import change_lines, print_rows, text_columns
+from toolbox_desktop.cli.output import notify, print_rows, text_columns
 from toolbox_desktop.cli.terminal import terminal
+from toolbox_desktop.transfer.exporting.jobs import export_change_set
+from toolbox_desktop.transfer.exporting.omissions import IncompleteError
+from toolbox_desktop.workspace.change_text import change_lines
 from toolbox_desktop.workspace.jobs.changes import list_changes, read_change_set
 from toolbox_desktop.workspace.results import Column
 
@@ -43,3 +47,20 @@ def show(
     """Print every row of a change set, with its fields before and after."""
     with terminal(company or command.obj, read_only) as here:
         print("\n".join(change_lines(read_change_set(here.context, id), cap=None)))
+
+
+@app.command()
+def export(
+    command: typer.Context,
+    id: Annotated[int, typer.Argument(help="As `changes` lists it.")],
+    file: Annotated[Path, typer.Argument(help="An .xlsx workbook; or for AL, a folder, a .zip or an .al file.")],
+    partial: Annotated[bool, typer.Option("--partial", help="Leave out the rows that it cannot carry.")] = False,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """Write a change set for Business Central, as a configuration package or an AL extension."""
+    with terminal(company or command.obj, read_only) as here:
+        try:
+            notify("\n".join(export_change_set(here.context, id, file, partial=partial)))
+        except IncompleteError as error:
+            raise IncompleteError(f"{error}\nAdd --partial to export the other rows.") from None

@@ -23,6 +23,11 @@ COMMANDS = (
     "company",
     "import",
     "app",
+    "pull",
+    "export",
+    "tool",
+    "workload",
+    "mcp",
 )
 
 

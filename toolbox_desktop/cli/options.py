@@ -20,3 +20,4 @@ DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would c
 SheetOption = Annotated[
     Path | None, typer.Option("--sheet", metavar="IN", help="An .xlsx or CSV file: the data sheet.")
 ]
+YesOption = Annotated[bool, typer.Option("--yes", help="Approve changes to rows, and nothing else.")]

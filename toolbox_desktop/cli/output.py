@@ -1,4 +1,4 @@
-"""Printing rows and changes."""
+"""Printing rows."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -6,16 +6,15 @@ from itertools import islice
 
 from rich.cells import cell_len
 
-from sqlengine.storage.changes import ChangeSet, RowChange
 from sqlengine.values.region import EN_US, Region
 from sqlengine.values.types import NUMBERS, FieldType, Kind, Value
 from toolbox_desktop.cli.options import Format
+from toolbox_desktop.workspace.change_text import on_one_line
 from toolbox_desktop.workspace.display import display
-from toolbox_desktop.workspace.export import plain_text, write_csv, write_json
-from toolbox_desktop.workspace.results import Column, counted
+from toolbox_desktop.workspace.export import write_csv, write_json
+from toolbox_desktop.workspace.results import Column
 
 ROW_CAP = 1000
-_CHANGE_CAP = 20
 
 
 def notify(text: str) -> None:
@@ -45,7 +44,7 @@ def _print_table(columns: Sequence[Column], rows: Sequence[Sequence[Value]], reg
         return "NULL" if value is None else display(value, column.type, region, column.decimal_places)
 
     texts = [[column.name for column in columns], *(list(map(shown, row, columns)) for row in rows)]
-    texts = [[_on_one_line(text) for text in row] for row in texts]
+    texts = [[on_one_line(text) for text in row] for row in texts]
     widths = [max(map(cell_len, column)) for column in zip(*texts, strict=True)]
     texts.insert(1, ["-" * width for width in widths])
     for row in texts:
@@ -56,30 +55,3 @@ def _print_table(columns: Sequence[Column], rows: Sequence[Sequence[Value]], reg
             for column, text, width in zip(columns, row, widths, strict=True)
         )
         print("  ".join(padded).rstrip())
-
-
-def _on_one_line(text: str) -> str:
-    """Control characters in data must not steer the terminal."""
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
-
-
-def change_lines(change_set: ChangeSet, cap: int | None = _CHANGE_CAP) -> list[str]:
-    """For each table its tally, then its rows with their fields before and after."""
-    lines = []
-    for tally in change_set.tallies():
-        lines.append(str(tally))
-        lines += (f"  {_on_one_line(_row_text(row))}" for row in islice(change_set.rows(tally.table), cap))
-        if cap and tally.rows > cap:
-            lines.append(f"  and {counted(tally.rows - cap, 'more row')}")
-    return lines + [f"Triggers that ran: {', '.join(change_set.triggers)}"] * bool(change_set.triggers)
-
-
-def _row_text(row: RowChange) -> str:
-    key = ", ".join(plain_text(field.type)(value) for field, value in zip(row.table.primary_key, row.key, strict=True))
-    fields = (
-        f"{each.field.name}: "
-        + " -> ".join(plain_text(each.field.type)(v) or "''" for v in (each.before, each.after) if v is not None)
-        for each in row.fields
-        if each.field not in row.table.primary_key
-    )
-    return f"{row.action} {key}: {'; '.join(fields)}".removesuffix(": ")

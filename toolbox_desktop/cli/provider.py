@@ -1,7 +1,6 @@
 """`toolbox provider`"""
 
 import asyncio
-import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated
@@ -15,6 +14,7 @@ from aiservices.providers.provider import Provider
 from aiservices.providers.registry import Providers
 from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
 from toolbox_desktop.cli.output import notify, print_rows, text_columns
+from toolbox_desktop.cli.terminal import read_secret
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.store import open_store
 
@@ -73,15 +73,11 @@ def set_provider(
         provider = providers.update(provider_id, endpoint=endpoint, model=model, active=use or None)
         if remove_key:
             providers.keys.remove(provider)
-        if ask_key and providers.keys.save(provider, _read_key()).source != "keyring":
+        if ask_key and providers.keys.save(provider, read_secret("Key")).source != "keyring":
             remedy = f"Set {provider.preset.key_variable} instead."
             raise AiError("There is no system keyring, so the key lasted only until this command's exit.", remedy)
         notify(f"{provider.label} at {provider.endpoint or 'no endpoint'}{', in use' if provider.active else ''}.")
         notify(describe_key(provider, providers.keys.find(provider)))
-
-
-def _read_key() -> str:
-    return str(typer.prompt("Key", hide_input=True, err=True)) if sys.stdin.isatty() else sys.stdin.readline()
 
 
 @app.command("test")

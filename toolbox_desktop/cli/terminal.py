@@ -28,6 +28,13 @@ def confirm(question: str, default: bool = False) -> bool:
     return is_attended() and typer.confirm(question, default, err=True)
 
 
+def read_secret(name: str) -> str:
+    """Typed unseen, or else a line of standard input. An argument would show in the list of processes."""
+    if sys.stdin.isatty():
+        return str(typer.prompt(name, hide_input=True, err=True))
+    return sys.stdin.readline().rstrip("\r\n")
+
+
 class Terminal:
     def __init__(self, company: str | None, read_only: bool, sheet: Path | None, yes: bool) -> None:
         self.context = Context(Home(), self)

@@ -12,6 +12,7 @@ from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.home import resource
 
 Language = Literal["al", "sql"]
+LANGUAGES: tuple[Language, ...] = ("al", "sql")
 
 MAX_NAME_LENGTH = 100
 MAX_PAST = 2000  # of runs, and of replaced texts

@@ -54,13 +54,16 @@ def configure_company(context: Context, name: str, settings: Settings) -> None:
 
 
 def delete_company(context: Context, name: str) -> None:
-    """With its conversations, which hold its data too."""
+    """With its conversations and workloads, which hold its data too."""
     from aiservices.services import AiServices
+    from toolbox_desktop.designer.workloads import Workloads
     from toolbox_desktop.workspace.store import open_store
 
-    conversations = AiServices(open_store(context.home)).conversations
+    conversations = AiServices(store := open_store(context.home)).conversations
     name = companies.delete(context.home, name)
     conversations.delete([each.id for each in conversations.recent(company=name)])
+    workloads = Workloads(store, name)
+    workloads.delete([each.id for each in workloads.all()])
 
 
 def close_company(context: Context) -> None:

@@ -1,5 +1,10 @@
 """Jobs on AL programs and reports."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TypeAlias
+
+from interpreter.types import Type
 from sqlengine.editing import Completions, Problem
 from sqlengine.writer import Writer
 from toolbox_desktop.workspace.context import Context
@@ -7,26 +12,29 @@ from toolbox_desktop.workspace.host import JobHost
 from toolbox_desktop.workspace.jobs.running import running
 from toolbox_desktop.workspace.results import Outcome
 
+Variables: TypeAlias = Mapping[str, Type]  # those that a program is given without declaring them
+_NONE: Variables = MappingProxyType({})
 
-def check_program(context: Context, source: str) -> list[Problem]:
+
+def check_program(context: Context, source: str, given: Variables = _NONE) -> list[Problem]:
     from interpreter import running as al
 
     with context.company.reading():
-        return al.check_program(source, context.company.catalog)
+        return al.check_program(source, context.company.catalog, given)
 
 
-def complete_program(context: Context, source: str, offset: int) -> Completions:
+def complete_program(context: Context, source: str, offset: int, given: Variables = _NONE) -> Completions:
     from interpreter import assist
 
     with context.company.reading():
-        return assist.complete(source, offset, context.company.catalog)
+        return assist.complete(source, offset, context.company.catalog, given)
 
 
-def hover_program(context: Context, source: str, offset: int) -> str | None:
+def hover_program(context: Context, source: str, offset: int, given: Variables = _NONE) -> str | None:
     from interpreter import assist
 
     with context.company.reading():
-        return assist.hover(source, offset, context.company.catalog)
+        return assist.hover(source, offset, context.company.catalog, given)
 
 
 def search_functions(_: Context, query: str) -> str:

@@ -1,0 +1,25 @@
+"""`toolbox mcp`"""
+
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption
+from toolbox_desktop.cli.session import opened
+from toolbox_desktop.workspace.errors import WorkspaceError
+
+
+def mcp(
+    allow_writes: Annotated[bool, typer.Option("--allow-writes", help="Apply changes to rows, unasked.")] = False,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
+    """Serve discovery, AL, SQL and the custom tools to an MCP client, over standard input and output."""
+    if not find_spec("mcp"):
+        raise WorkspaceError(
+            'The MCP server needs an optional package. In ToolBox\'s folder, run: pip install ".[mcp]"'
+        )
+    from toolbox_desktop.designer.server import Service
+
+    opened(company, read_only, lambda workspace: Service(workspace, allow_writes=allow_writes).serve())

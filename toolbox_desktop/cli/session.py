@@ -1,0 +1,46 @@
+"""For commands that drive agents or tools, whose jobs run in workers as they do in the window."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+
+import typer
+
+from sqlengine.storage.changes import ChangeSet
+from toolbox_desktop.agents.bench import Absent
+from toolbox_desktop.cli.output import notify
+from toolbox_desktop.cli.terminal import confirm, is_attended
+from toolbox_desktop.workspace.change_text import change_lines
+from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.workspace import Workspace
+
+
+def opened(company: str | None, read_only: bool, work: Callable[[Workspace], Awaitable[object]]) -> None:
+    """Does the work in the opened company."""
+
+    async def run() -> None:
+        await workspace.open()
+        await work(workspace)
+
+    with closing(Workspace(Home(), company, read_only=read_only)) as workspace:
+        asyncio.run(run())
+
+
+class TerminalReviewer(Absent):
+    """The user at the terminal, if there is one."""
+
+    def __init__(self, yes: bool = False) -> None:
+        self._yes = yes
+
+    async def ask(self, title: str, text: str, accept: str, decline: str) -> bool:
+        notify(text)
+        return confirm(title)
+
+    async def approve(self, title: str, change_set: ChangeSet) -> tuple[bool, str]:
+        notify("\n".join(change_lines(change_set)))
+        if self._yes or confirm(f"{title}. Approve?"):
+            return True, ""
+        if is_attended():
+            return False, typer.prompt("Why not?", "", show_default=False, err=True)
+        notify("Declined, since there is nobody to ask. Add --yes to approve changes to rows.")
+        return await super().approve(title, change_set)

@@ -1,0 +1,1 @@
+"""Custom tools, business tools, designed agents, their workloads, and the MCP server."""

@@ -1,0 +1,87 @@
+"""A step is what one tool call does in the company. It is always rehearsed, on top of the steps before it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, TypeAlias
+
+from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage.company import StaleError
+from sqlengine.values import dates
+from sqlengine.values.types import Value
+from toolbox_desktop.workspace.context import Context
+from toolbox_desktop.workspace.jobs.running import running
+from toolbox_desktop.workspace.results import Outcome
+
+if TYPE_CHECKING:
+    from toolbox_desktop.designer.books import Books
+
+Step: TypeAlias = Callable[["Books"], str]  # it travels to a worker, so it is a partial of a module's function
+
+
+@dataclass(frozen=True, slots=True)
+class RecordKey:
+    table: int
+    key: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Basis:
+    """What earlier steps saw and wrote."""
+
+    revision: int | None = None  # of the company; None until a step has run
+    changes: ChangeSet | None = None
+
+
+@dataclass(slots=True)
+class Effects:
+    """What a step finds and leaves behind, besides rows."""
+
+    record: RecordKey | None = None  # the data context
+    taken_names: tuple[str, ...] = ()  # of earlier outputs
+    outputs: dict[str, bytes] = field(default_factory=dict)
+    revision: int | None = None  # that it ran on
+    is_stale: bool = False  # the company has moved on from the basis, so nothing ran
+
+
+def perform(context: Context, label: str, step: Step, basis: Basis, effects: Effects) -> tuple[Outcome, Effects]:
+    """The outcome's change set holds the writes of the basis too."""
+    from toolbox_desktop.designer.books import Books
+
+    company = context.company
+    with running(context, label, rehearse=True) as outcome:
+        if basis.changes:
+            company.lock()
+        effects.revision = company.revision
+        effects.is_stale = basis.revision not in (None, company.revision)
+        if not effects.is_stale:
+            _resume(context, basis)
+            books = Books(context, effects)
+            books.perform(step)
+            outcome.sheet_changes = books.host.sheet_changes
+    return outcome, effects
+
+
+def _resume(context: Context, basis: Basis) -> None:
+    if basis.changes:
+        context.company.replay(basis.changes)
+        context.company.commit()  # so that a step which rolls back takes back only its own writes
+
+
+def apply(context: Context, basis: Basis) -> int | None:
+    """Gives the number in the history. Raises StaleError, even if the steps only read."""
+    company = context.company
+    if basis.changes:
+        return company.apply(basis.changes)
+    with company.reading():
+        if basis.revision not in (None, company.revision):
+            raise StaleError(f"{company.name} has changed since the agent read it.")
+    return None
+
+
+def find_entry(context: Context, label: str, since: float) -> int | None:
+    """The number of a change set with this label that was applied after a time."""
+    moment = dates.from_datetime(datetime.fromtimestamp(since, UTC))
+    with context.company.reading():
+        entries = context.company.history.entries()
+    return next((entry.id for entry in entries if entry.label == label and entry.at >= moment), None)
