@@ -33,7 +33,7 @@ class Findings:
             self.problems.append(replace(problem, severity="warning") if is_excused else problem)
 
     def flaw(self, item: Item, at: Written, message: str, *, may_be_elsewhere: bool = False) -> None:
-        """In a property. Where Microsoft's compiler has accepted it, it is only beyond us, and the table does without."""
+        """In a property. One that Microsoft's compiler accepted is only beyond us, and the table does without it."""
         self.error(item, at, message, may_be_elsewhere=may_be_elsewhere or not self._package.has_code)
 
     def is_new(self, item: Item) -> bool:

@@ -35,7 +35,7 @@ def app_of(folder: Path) -> App:
 
 
 def read_folder(folder: Path, *, with_code: bool = True, report: Callable[[int, int], None] | None = None) -> Package:
-    """Raises a SourceError with every syntax error outside procedures. `report` takes the files done, and of how many."""
+    """Raises a SourceError with every syntax error outside procedures. `report` takes files done, and of how many."""
     app, manifest, paths = app_of(folder), _manifest(folder / "app.json"), source_files(folder)
     read = read_objects if with_code else _read_schema
     symbols = frozenset(map(str, manifest.get("preprocessorSymbols") or ()))

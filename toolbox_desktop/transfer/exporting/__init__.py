@@ -1,0 +1,1 @@
+"""Taking a fix back to Business Central: a change set as a workbook or an extension, a program as a codeunit."""
