@@ -92,6 +92,8 @@ def test_overlapping_selections_are_counted_once_and_one_click_charts(app):
     bars = chart.grab().toImage()
     app.click("Line chart")
     app.wait(lambda: chart.grab().toImage() != bars)
+    app.run(app.sql, "SELECT 1 AS Month, 900.5 AS Sales, 1.5 AS Percent, 800.5 AS Before")
+    app.wait(lambda: [each.name for each in chart.series] == ["Sales", "Before"])
 
 
 def test_a_write_to_every_row_is_asked_about_and_can_be_undone(app, query):

@@ -12,6 +12,7 @@ from toolbox_desktop.ui.grid.result_model import NOTHING, ResultModel
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.tasks import Latest
 from toolbox_desktop.ui.widgets import EmptyState, Label, column, frame, row, styled
+from toolbox_desktop.workspace.grids import Row
 from toolbox_desktop.workspace.results import Column, Grid
 from toolbox_desktop.workspace.worker.client import Worker
 
@@ -112,6 +113,8 @@ class ChartPanel(Panel):
         self.labels.addItems([each.name for each in columns])
         self.labels.setCurrentIndex(label)
         self.values.clear()
+        if 1 < len(alike := _of_like_size(amounts, self._model.grid.first_rows)) < len(amounts):
+            self.values.addItem(", ".join(columns[n].name for n in alike), alike)
         if 1 < len(amounts) <= len(SERIES_COLORS):
             self.values.addItem("All amounts", amounts)
         for n in sorted(numbers, key=lambda n: (n == label, n not in amounts)):
@@ -138,6 +141,14 @@ class ChartPanel(Panel):
         self.chart.plot(labels, series, model.region, as_line=self.line.isChecked())
         self.cut.setText(f"First {len(rows):,} of {model.height:,} rows" if model.height > len(rows) else "")
         self._stack.setCurrentWidget(self._drawing)
+
+
+def _of_like_size(columns: list[int], rows: list[Row]) -> list[int]:
+    """Those that can share an axis with the first: a running total or a percentage would flatten it, or lie flat."""
+    sizes = [max((abs(row[n] or 0) for row in rows), default=0) for n in columns]
+    return [n for n, size in zip(columns, sizes, strict=True) if sizes[0] <= 4 * size <= 16 * sizes[0]][
+        : len(SERIES_COLORS)
+    ]
 
 
 def _chooser(name: str) -> QComboBox:
