@@ -216,7 +216,7 @@ class Transactions:
             self._state.forget_rehearsal()
         elif was_locked or self._written:
             self._state.reload()
-            if run.mode is Mode.RECORD:
+            if run.mode is Mode.RECORD and not run.redefinitions:  # else it wrote to tables that never came to be
                 self._keep_counters()
 
     def _keep_counters(self) -> None:

@@ -13,7 +13,7 @@ from toolbox_desktop.transfer.exporting.jobs import export_change_set
 from toolbox_desktop.transfer.exporting.omissions import IncompleteError
 from toolbox_desktop.workspace.change_text import change_lines
 from toolbox_desktop.workspace.jobs.changes import list_changes, read_change_set
-from toolbox_desktop.workspace.results import Column
+from toolbox_desktop.workspace.results import Column, tallies_text
 
 app = typer.Typer()
 
@@ -33,7 +33,7 @@ def changes(
     columns += text_columns("user", "state", "label", "changes")
     with terminal(company, read_only) as here:
         entries = list_changes(here.context)
-        rows = [(e.id, e.at, e.user, e.state, e.label, "; ".join(map(str, e.tallies))) for e in entries]
+        rows = [(e.id, e.at, e.user, e.state, e.label, tallies_text(e.tallies)) for e in entries]
         print_rows(columns, rows, format, here.context.company.region)
 
 

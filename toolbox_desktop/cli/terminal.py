@@ -13,7 +13,7 @@ from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import StoppedError
 from toolbox_desktop.workspace.events import AllowHost, Choose, Confirm, Dumped, Output, Printed, Progress, Question
 from toolbox_desktop.workspace.home import Home
-from toolbox_desktop.workspace.results import Arrangement, Outcome
+from toolbox_desktop.workspace.results import Arrangement, Outcome, tallies_text
 from toolbox_desktop.workspace.sheet.cells import Snapshot
 from toolbox_desktop.workspace.sheet.model import DataSheet
 from toolbox_desktop.workspace.sheet.reading import read_book
@@ -105,7 +105,7 @@ def report(outcome: Outcome, file: str, *, dry_run: bool) -> None:
     if outcome.rehearsed:
         notify("\n".join(["Dry run: nothing was changed. It would change:", *change_lines(outcome.rehearsed)]))
     elif outcome.entry:
-        notify(f"Change set {outcome.entry} ({'; '.join(map(str, outcome.tallies))}). `toolbox undo` reverts it.")
+        notify(f"Change set {outcome.entry} ({tallies_text(outcome.tallies)}). `toolbox undo` reverts it.")
     if failure := outcome.failure:
         notify("\n".join(f"{file}:{problem}" for problem in failure.problems) or f"error: {failure.message}")
         raise typer.Exit(1)

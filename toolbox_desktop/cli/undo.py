@@ -3,10 +3,11 @@
 from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption
 from toolbox_desktop.cli.terminal import terminal
 from toolbox_desktop.workspace.jobs import changes
+from toolbox_desktop.workspace.results import tallies_text
 
 
 def undo(company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
     """Revert the newest change set that still stands."""
     with terminal(company, read_only) as here:
         label, tallies = changes.undo(here.context)
-    print(f"Undid {label} ({'; '.join(map(str, tallies))}).")
+    print(f"Undid {label} ({tallies_text(tallies)}).")

@@ -1,5 +1,6 @@
 """Rows and outcomes, as they pass from a job to the window, the command line or an agent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from sqlengine.editing import Problem
@@ -8,6 +9,7 @@ from sqlengine.values.types import FieldType, Value
 from toolbox_desktop.workspace.sheet.cells import SheetChanges
 
 PAGE_ROWS = 200
+_MOST_TALLIES = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,13 @@ class Outcome:
             return self.failure.message.partition("\n")[0]
         changed = sum(tally.rows for tally in self.tallies)
         return f"{counted(changed, 'row')} {'would change' if self.rehearsed else 'changed'}" if changed else "Done"
+
+
+def tallies_text(tallies: Sequence[TableTally]) -> str:
+    """In one line, however many tables changed."""
+    if len(tallies) > _MOST_TALLIES:
+        return f"{counted(sum(tally.rows for tally in tallies), 'row')} in {len(tallies)} tables"
+    return "; ".join(map(str, tallies)) or "no rows changed"
 
 
 def counted(number: int, noun: str) -> str:

@@ -42,8 +42,9 @@ def plan_import(path: Path, catalog: Catalog, region: Region, choices: Choices) 
         raise WorkspaceError(f"{path.name} holds table {max(ids, key=ids.count)} twice.")
     plan = Plan(Preview(incoming.is_package, incoming.sheets, list(incoming.notes)), [], NewTables(catalog), [])
     for table in incoming.tables:
-        if table.columns:
-            _TablePlanner(plan, table, catalog.find_table(table.id or table.name), region, choices).add()
+        own = catalog.find_table(table.id or table.name)
+        if table.columns and (table.rows or not (own and own.temporary)):
+            _TablePlanner(plan, table, own, region, choices).add()
     if not plan.batches:
         raise WorkspaceError(f"{path.name} holds no table.")
     if plan.bad_cells:

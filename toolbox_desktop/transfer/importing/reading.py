@@ -1,5 +1,6 @@
 """Reading any file that can be imported."""
 
+import re
 from pathlib import Path
 
 from sqlengine.errors import did_you_mean
@@ -57,17 +58,35 @@ def _plain(
     columns = [IncomingColumn(each) for each in columns_of(rows, layout, unguarded if csv else tidied).values()]
     name, numbers = table.name if table else name, [n + 1 for n in layout.body]
     usual, overruns = (csv.usual, _overruns(name, csv, layout)) if csv else (Spelling(), [])
-    others = [other for other, its_rows in sheets.items() if other != sheet and its_rows]
+    others = [other for other in sheets if other != sheet and sheets[other]]
     notes = [f"The sheet {sheet} is read, and not {', '.join(others)}."] * bool(others and not choices.sheet)
+    notes += layout.notes + _footer(rows, layout) + ([] if table else _near_table(catalog, name))
     incoming = IncomingTable(name, columns, numbers, usual, bad_cells=overruns)
-    return Incoming([incoming], is_package=False, sheets=[sheet, *others], notes=notes + layout.notes)
+    return Incoming([incoming], is_package=False, sheets=[sheet, *others], notes=notes)
+
+
+def _footer(rows: Rows, layout: Layout) -> list[str]:
+    """A last line such as "End of report" cannot be told from a row that has only its key."""
+    filled = [[cell for cell in rows[n] if not is_blank(cell)] for n in layout.body[-2:]]
+    if len(filled) < 2 or len(filled[1]) > 1 or len(filled[0]) < 3:
+        return []
+    return [f'Row {layout.body[-1] + 1} holds only "{str(filled[1][0])[:50]}". It is imported like the others.']
+
+
+def _near_table(catalog: Catalog, name: str) -> list[str]:
+    near = [info.name for info in catalog.objects("table") if _singular(info.name) == _singular(name)]
+    return [f"{name} is a new table. To fill {each} instead, name that table." for each in near]
+
+
+def _singular(name: str) -> str:
+    return re.sub("(ies|y|s)$", "", letters_of(name))
 
 
 def _likely_table(catalog: Catalog, rows: Rows, *names: str) -> str | None:
     """The table that a sheet or file such as Customers is named after, provided that it has a column for its key."""
-    wanted = {letters_of(name).removesuffix("s") for name in names} - {""}
+    wanted = set(map(_singular, names)) - {""}
     for info in catalog.objects("table"):
-        if wanted & {letters_of(name).removesuffix("s") for name in (info.name, info.caption)}:
+        if wanted & {_singular(info.name), _singular(info.caption)}:
             table = catalog.table(info.id)
             found = {field_named(table, cell_text(tidied(cell))) for cell in rows[_known_header(rows, table)]}
             if found.issuperset(table.primary_key):

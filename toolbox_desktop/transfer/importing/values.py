@@ -71,7 +71,7 @@ class Converter:
     def _decimal(self, cell: Cell) -> Decimal | int:
         if not is_number(number := self._read(cell)):
             raise _refusal(cell, "is not a number" + ", as this column writes them" * _has_digits_only(cell))
-        if number and self._type.kind is Kind.DECIMAL and not _SMALLEST <= abs(number) <= MAX_STORED:
+        if number and self._type.kind is Kind.DECIMAL and not _SMALLEST <= max(number, -number) <= MAX_STORED:
             raise _refusal(cell, "is outside the range of a Decimal")
         return number
 

@@ -92,7 +92,9 @@ class ImportDialog(TransferDialog):
         if typed := self.table.lineEdit():
             typed.editingFinished.connect(self._name_table)
         self.sheet.textActivated.connect(lambda name: self._start_over(sheet=name))
-        self.header_row = QSpinBox(maximum=MAX_ROWS, specialValueText="Find", keyboardTracking=False)
+        self.header_row = QSpinBox(maximum=MAX_ROWS)
+        self.header_row.setSpecialValueText("Automatic")
+        self.header_row.setKeyboardTracking(False)
         self.header_row.valueChanged.connect(lambda number: self._start_over(header_row=number))
         for box, name in ((self.table, "Table"), (self.sheet, "Sheet"), (self.header_row, "Header row")):
             box.setAccessibleName(name)

@@ -69,9 +69,5 @@ def _sheet(context: Context, script: str) -> Sheet | None:
 
 
 def _read_sheet(context: Context, script: str) -> tuple[Sheet | None, list[str]]:
-    if not re.search(r"\bsheet\b", script, re.IGNORECASE):
-        return None, []
-    from toolbox_desktop.workspace.sheet.querying import as_table
-
-    snapshot = context.channel.sheet()
-    return as_table(snapshot.sheets[snapshot.current])
+    """With notes on the rows that are left out."""
+    return context.channel.sheet().table if re.search(r"\bsheet\b", script, re.IGNORECASE) else (None, [])

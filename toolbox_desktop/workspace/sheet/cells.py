@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
+from sqlengine.dialect.sheet import Sheet
 from sqlengine.values.region import Region
 from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.sheet.querying import as_table
 from toolbox_desktop.workspace.tabular import spellings
 from toolbox_desktop.workspace.tabular.cells import Cell, cell_text, is_number, whole_if_written_so
 
@@ -15,13 +18,18 @@ SheetChanges: TypeAlias = dict[str, CellChanges]  # by the name of the sheet, wh
 MAX_ROWS, MAX_COLUMNS, MAX_CELL_LENGTH = 1_048_576, 16_384, 32_767  # as in Excel
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Snapshot:
     """The workbook as a job sees it. Rows may be of different lengths."""
 
     version: int
     sheets: Mapping[str, Sequence[Sequence[Cell]]]
     current: str
+
+    @cached_property
+    def table(self) -> tuple[Sheet | None, list[str]]:
+        """Kept, since the SQL editor asks for it at every key."""
+        return as_table(self.sheets[self.current])
 
 
 def cell_at(rows: Sequence[Sequence[Cell]], row: int, column: int) -> Cell:

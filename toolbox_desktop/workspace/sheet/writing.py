@@ -94,7 +94,7 @@ def _content(origin: Origin | None, edits: SheetChanges, path: Path) -> tuple[by
     if suffix not in (was or ".xlsx", ".xlsx", ".csv"):
         raise WorkspaceError(f"{path.name} must end in .xlsx or .csv.")
     if origin and suffix != was:  # another format takes only the values
-        origin, edits = None, _all_cells(origin, edits)
+        edits, origin = _all_cells(origin, edits), None
     if suffix not in CSV_FILES:
         return _edited_workbook(origin, edits)
     if len(edits.keys() | ({ONLY_SHEET} if origin else set())) > 1:

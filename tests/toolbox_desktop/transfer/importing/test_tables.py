@@ -2,8 +2,15 @@
 
 import json
 
+import pytest
+
+from sqlengine.dialect.execution import execute
+from sqlengine.schema.model import Field
 from sqlengine.storage.company import Company
+from sqlengine.values.types import FieldType, Kind
 from tests.support.packages import package_workbook, rapidstart
+from toolbox_desktop.transfer.importing.definitions import NewTables
+from toolbox_desktop.transfer.importing.loading import Batch, load
 
 
 def test_rows_are_inserted_or_updated_by_key_and_undone_with_their_new_field(save, imported, query, toolbox):
@@ -79,8 +86,6 @@ def test_a_flow_field_without_its_ledger_says_so(save, imported, query, toolbox,
 
 
 def test_searches_by_imported_fields_take_steps_in_proportion_to_the_rows(save, imported, home):
-    from sqlengine.dialect.execution import execute
-
     imported(save("Who,Amount\n" + "".join(f"c{n % 1000},{n}\n" for n in range(3000))), "--table", "T")
     imported(save("No.\n" + "".join(f"C{n}\n" for n in range(1000))), "--table", "Customer")
     script = """SELECT COUNT(*) FROM T a WHERE Amount = (SELECT MAX(Amount) FROM T b WHERE b.Who = a.Who);
@@ -166,3 +171,22 @@ def test_real_definitions_take_over_the_imported_values(tmp_path, save, imported
         ]
         assert query("SELECT Id, Rate / 2 FROM Rate") == [["10", "1.5"]]
         assert query("""SELECT "No." FROM Customer WHERE "Territory Code" = 'nord'""") == [["K1"]]
+
+
+def test_an_import_that_is_stopped_leaves_nothing_behind(home, save, imported, query):
+    def stop(progress):
+        if getattr(progress, "done", 0):
+            raise KeyboardInterrupt
+
+    with Company(home.companies / "Demo.company") as company:
+        table, (field,) = NewTables(company.catalog).table("T", [Field(0, "A", FieldType(Kind.INTEGER))])
+        with pytest.raises(KeyboardInterrupt):
+            load(company, "a service", [Batch(table, {field: range(5000)}, range(5000))], stop)
+        assert (company.catalog.find_table("T"), company.settings.demo, company.history.entries()) == (None, True, [])
+    imported(save("A\n7\n"), "--table", "T")
+    assert query("SELECT * FROM T") == [["1", "7"]]
+
+
+def test_what_may_be_a_slip_is_pointed_out(save, imported):
+    said = imported(save("No.,Name,City\nA,B,C\nEnd of report\n"), "--table", "Customers")
+    assert "To fill Customer instead" in said and 'Row 3 holds only "End of report"' in said
