@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlengine.schema.model import Field, Table, letters_of
 from sqlengine.values.decimals import pack, unpack
 from sqlengine.values.formatting import XML, format_value
+from sqlengine.values.options import folded, ordinals_by_text
 from sqlengine.values.parsing import parse_value
 from sqlengine.values.region import INVARIANT
 from sqlengine.values.types import Kind, Value
@@ -33,11 +34,13 @@ def _beside(table: Table, field: Field) -> Field:
 
 
 def inherited(stored: Value, old: Field, heir: Field) -> Value:
-    """A value as the heir holds it, or a DataError. An option goes by its name, since its ordinal was a guess."""
+    """A value as the heir holds it, or a DataError. An option goes by its caption, since its ordinal was a guess."""
     if stored in ("", b"") or old.type == heir.type:
         return stored or (0 if heir.type.kind is Kind.DECIMAL else heir.type.default)
     if member := old.type.member(stored):
         text = member.name
+        if (ordinal := ordinals_by_text(heir.type.members, old.type.members).get(folded(text))) is not None:
+            return ordinal
     else:
         text = format_value(unpack(stored) if old.type.kind is Kind.DECIMAL else stored, old.type, INVARIANT, XML)
     if heir.type.kind is Kind.BLOB:

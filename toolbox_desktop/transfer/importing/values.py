@@ -11,6 +11,7 @@ from sqlengine.errors import DataError
 from sqlengine.values import dates
 from sqlengine.values.decimals import MAX_STORED
 from sqlengine.values.formatting import XML
+from sqlengine.values.options import folded, ordinals_by_text
 from sqlengine.values.parsing import parse_value
 from sqlengine.values.region import Region
 from sqlengine.values.types import FieldType, Kind, Member, Value, to_code, to_text
@@ -125,18 +126,11 @@ class Converter:
 
     @cached_property
     def _ordinals(self) -> dict[str, int]:
-        """By folded text. Captions in another language go by position, where both lists are in step."""
         members = self._type.members
-        ordinals = {str(member.ordinal): member.ordinal for member in members}
-        ordinals |= {_folded(member.name): member.ordinal for member in members}
-        ordinals |= {_folded(member.caption): member.ordinal for member in members}
-        pairs = [(_folded(its.caption), own.ordinal) for its, own in zip(self._listed, members, strict=False)]
-        if len(self._listed) == len(members) and all(ordinals.get(text, own) == own for text, own in pairs):
-            ordinals.update(pairs)
-        return ordinals
+        return {str(member.ordinal): member.ordinal for member in members} | ordinals_by_text(members, self._listed)
 
     def _choice(self, cell: Cell) -> int:
-        text = _folded(cell_text(cell))
+        text = folded(cell_text(cell))
         # A package may hold any ordinal, as a table in Business Central may.
         if self._is_xml or (self._listed and text.isdecimal() and text not in self._ordinals):
             return int(self._parsed(cell))
@@ -153,10 +147,6 @@ class Converter:
 
     def _parsed(self, cell: Cell, number: int = 0) -> Value:
         return parse_value(cell_text(cell), self._type, self._region, XML if self._is_xml else number)
-
-
-def _folded(text: str) -> str:
-    return text.strip().casefold()
 
 
 def _has_digits_only(cell: Cell) -> bool:

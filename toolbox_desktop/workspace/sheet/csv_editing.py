@@ -9,9 +9,9 @@ from datetime import date, datetime
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.sheet.cells import CellChanges
 from toolbox_desktop.workspace.sheet.model import Origin
-from toolbox_desktop.workspace.sheet.reading import TypedCsv
+from toolbox_desktop.workspace.sheet.reading import csv_columns
 from toolbox_desktop.workspace.tabular.cells import Cell, cell_text, is_number
-from toolbox_desktop.workspace.tabular.columns import Column, Reader
+from toolbox_desktop.workspace.tabular.columns import Column, Reader, Typing
 from toolbox_desktop.workspace.tabular.delimited import Delimited, guarded, read_delimited
 from toolbox_desktop.workspace.tabular.spellings import TRUTHS, date_separator
 
@@ -22,11 +22,13 @@ _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 def edited_csv(origin: Origin | None, edits: CellChanges) -> bytes:
     source = read_delimited(origin.content, origin.path.name) if origin else _NOTHING
-    typed, edited = TypedCsv(source), dict[int, list[str]]()
+    _, columns = csv_columns(source)
+    reader = Typing(columns, source.usual).reader
+    edited: dict[int, list[str]] = {}
     for (row, at), cell in edits.items():
         texts = edited.setdefault(row, source.rows[row] if row < len(source.rows) else [])
         texts.extend([""] * (at + 1 - len(texts)))
-        texts[at] = _spelled(cell, typed.columns.get(at, _NEW_COLUMN), typed.reader)
+        texts[at] = _spelled(cell, columns.get(at, _NEW_COLUMN), reader)
     lines = ["".join(source.lines[start:end]) for start, end in zip([0, *source.ends], source.ends, strict=False)]
     lines.extend([""] * (max(edited, default=0) + 1 - len(lines)))
     width = max(map(len, [*source.rows, *edited.values()]), default=0)

@@ -1,7 +1,6 @@
 """Reading a workbook or a CSV file into cells. Every row stays in its place."""
 
 import hashlib
-from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,11 +10,11 @@ from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.sheet.model import Book, Origin, SavedFile
 from toolbox_desktop.workspace.tabular import limits
 from toolbox_desktop.workspace.tabular.cells import Cell, exact, whole_if_written_so
-from toolbox_desktop.workspace.tabular.columns import Ambiguity, Column, Reader, infer
+from toolbox_desktop.workspace.tabular.columns import Column, Typing
 from toolbox_desktop.workspace.tabular.delimited import Delimited, read_delimited, unguarded
 from toolbox_desktop.workspace.tabular.formats import Format, format_of
 from toolbox_desktop.workspace.tabular.layout import columns_of, find_header, find_layout
-from toolbox_desktop.workspace.tabular.spellings import Spelling, read_number
+from toolbox_desktop.workspace.tabular.spellings import read_number
 
 ONLY_SHEET = "Sheet1"  # of a CSV file, and of a new workbook
 
@@ -34,8 +33,7 @@ def book_of(origin: Origin) -> Book:
     if format is Format.RAPIDSTART:
         raise WorkspaceError(f"{path.name} is a configuration package, which can be imported but is no sheet.")
     if format is Format.CSV:
-        typed = TypedCsv(read_delimited(content, path.name))
-        rows, notices = typed.rows()
+        rows, notices = _typed_rows(read_delimited(content, path.name))
         return Book({ONLY_SHEET: rows}, origin, file, notices)
     from toolbox_desktop.workspace.tabular.workbook import Workbook
 
@@ -43,40 +41,31 @@ def book_of(origin: Origin) -> Book:
     return Book({name: [list(map(exact, row)) for row in book.rows(name)] for name in book.names}, origin, file)
 
 
-class TypedCsv:
-    """A CSV file with the types and spellings that an import would find in it."""
+def csv_columns(csv: Delimited) -> tuple[list[int], dict[int, Column]]:
+    """The rows under the header, totals included, and the columns that an import would find."""
+    if not csv.rows:
+        return [], {}
+    layout = find_layout(csv.rows, find_header(csv.rows))
+    return layout.body + layout.totals, columns_of(csv.rows, layout, unguarded)
 
-    def __init__(self, csv: Delimited) -> None:
-        self._csv = csv
-        self._layout = find_layout(csv.rows, find_header(csv.rows)) if csv.rows else None
-        self.columns = columns_of(csv.rows, self._layout, unguarded) if self._layout else {}
-        self._inferred = {at: infer(column) for at, column in self.columns.items()}
-        kinds = [(self.columns[at], inferred.kind) for at, inferred in self._inferred.items()]
-        self.reader = Reader(kinds, Spelling(), csv.usual)
 
-    def rows(self) -> tuple[list[list[Cell]], list[str]]:
-        """With a notice for each column that stays text against appearances."""
-        rows: list[list[Cell]] = [list(map(unguarded, row)) for row in self._csv.rows]
-        notices = [inferred.remark for inferred in self._inferred.values() if inferred.remark]
-        for at, column in self.columns.items():
-            if isinstance(readings := self.reader.read(column, self._inferred[at].kind), Ambiguity):
-                notices.append(f"{readings} So the column is read as text.")
-            elif readings:
-                self._type(rows, at, column, readings)
-        while rows and all(cell is None for cell in rows[-1]):
-            rows.pop()
-        return rows, notices
-
-    def _type(self, rows: list[list[Cell]], at: int, column: Column, readings: Mapping[str, Cell]) -> None:
-        assert self._layout
+def _typed_rows(csv: Delimited) -> tuple[list[list[Cell]], list[str]]:
+    """With a notice for each column that is not what it may seem."""
+    rows: list[list[Cell]] = [list(map(unguarded, row)) for row in csv.rows]
+    numbers, columns = csv_columns(csv)
+    typing = Typing(columns, csv.usual)
+    for at, readings in typing.readings.items():
         values = {text: _as_in_a_sheet(value) for text, value in readings.items()}
-        point = self.reader.ways(column, "point")[0] if self._inferred[at].kind is Kind.DECIMAL else ""
-        for row in (rows[n] for n in (*self._layout.body, *self._layout.totals)):
+        point = typing.reader.ways(columns[at], "point")[0] if typing.kinds[at] is Kind.DECIMAL else ""
+        for row in map(rows.__getitem__, numbers):
             if at < len(row) and isinstance(text := row[at], str):
                 if text in values:
                     row[at] = values[text]
                 elif point and (total := read_number(text, point)) is not None:
                     row[at] = _as_in_a_sheet(total)
+    while rows and all(cell is None for cell in rows[-1]):
+        rows.pop()
+    return rows, typing.notices
 
 
 def _as_in_a_sheet(value: Cell) -> Cell:

@@ -88,11 +88,15 @@ def save_book(origin: Origin | None, edits: SheetChanges, path: Path, last: Save
     )
 
 
+def refuse_if_unfit(path: Path, original: Path | None) -> None:
+    if path.suffix.lower() not in (original and original.suffix.lower(), ".xlsx", ".csv"):
+        raise WorkspaceError(f"{path.name} must end in .xlsx or .csv.")
+
+
 def _content(origin: Origin | None, edits: SheetChanges, path: Path) -> tuple[bytes, list[str]]:
     """The new file, and the names of what it lacks."""
     suffix, was = path.suffix.lower(), origin.path.suffix.lower() if origin else ""
-    if suffix not in (was or ".xlsx", ".xlsx", ".csv"):
-        raise WorkspaceError(f"{path.name} must end in .xlsx or .csv.")
+    refuse_if_unfit(path, origin.path if origin else None)
     if origin and suffix != was:  # another format takes only the values
         edits, origin = _all_cells(origin, edits), None
     if suffix not in CSV_FILES:

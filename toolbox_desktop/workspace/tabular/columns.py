@@ -1,5 +1,6 @@
 """Reading a column's texts as values. A spelling is chosen for a whole column, and never guessed."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -27,6 +28,7 @@ _ASPECTS: dict[Kind, Aspect] = {
     **dict.fromkeys((Kind.INTEGER, Kind.BIG_INTEGER, Kind.DECIMAL), "point"),
     **dict.fromkeys((Kind.DATE, Kind.DATE_TIME), "order"),
 }
+_DATE_HEADER = re.compile(r"dat(e|um|o)\b|fecha", re.IGNORECASE)
 _SAMPLE = 50  # texts that tell what a column may be, before all are tried
 
 
@@ -156,7 +158,7 @@ def _in_words(value: Cell) -> str:
 @dataclass(frozen=True, slots=True)
 class Inferred:
     kind: Kind  # Decimal stands for every number, and DateTime for dates too
-    remark: str = ""  # why a column that is mostly something else is Text
+    remark: str = ""  # where the kind may not be the one that was meant
 
 
 def infer(column: Column) -> Inferred:
@@ -169,10 +171,17 @@ def infer(column: Column) -> Inferred:
         return Inferred(Kind.TEXT)
     readings = _best_readings(column, kind)
     if (misfit := next((text for text in column.texts if text not in readings), None)) is None:
-        return Inferred(kind)
+        return Inferred(kind, _serial_dates(column, readings) if kind is Kind.DECIMAL else "")
     values = [readings.get(cell) if isinstance(cell, str) else cell for cell in column.distinct.values()]
     remark = f'{column.header} is read as text, because row {column.row_of(misfit)} holds "{misfit[:50]}".'
     return Inferred(Kind.TEXT, remark if sum(value is not None for value in values) * 2 > len(values) else "")
+
+
+def _serial_dates(column: Column, readings: Mapping[str, Cell]) -> str:
+    numbers = (readings.get(cell) if isinstance(cell, str) else cell for cell in column.distinct.values())
+    if _DATE_HEADER.search(column.header) and all(20_000 < each < 80_000 for each in numbers if is_number(each)):
+        return f"{column.header} is read as numbers. If they stand for dates, format the column as dates in Excel."
+    return ""
 
 
 def _kind_of(cell: Cell) -> Kind | None:
@@ -199,6 +208,22 @@ def _best_readings(column: Column, kind: Kind) -> Mapping[str, Cell]:
     if aspect := _ASPECTS.get(kind):
         return column.candidates(aspect)[column.best(aspect)[0]]
     return _readings(column.texts, spellings.read_truth if kind is Kind.BOOLEAN else spellings.read_time)
+
+
+class Typing:
+    """The readings of a table whose columns have no declared types. A column with two readings stays text."""
+
+    def __init__(self, columns: Mapping[int, Column], usual: Spelling) -> None:
+        inferred = {at: infer(column) for at, column in columns.items()}
+        self.kinds = {at: each.kind for at, each in inferred.items()}
+        self.reader = Reader([(columns[at], kind) for at, kind in self.kinds.items()], Spelling(), usual)
+        self.notices = [each.remark for each in inferred.values() if each.remark]
+        self.readings: dict[int, Readings] = {}
+        for at, column in columns.items():
+            if isinstance(readings := self.reader.read(column, self.kinds[at]), Ambiguity):
+                self.notices.append(f"{readings} So the column is read as text.")
+            elif readings:
+                self.readings[at] = readings
 
 
 def narrowest(column: Column, kind: Kind, readings: Readings) -> Kind:

@@ -125,3 +125,13 @@ def test_dates_as_business_central_and_its_database_write_them(save, imported, q
     imported(save([["No.", "Last Date Modified"], *enumerate(days, 1)]), "--table", "Item")
     found = query("""SELECT "Last Date Modified" FROM Item WHERE "No." IN ('1', '2', '3', '4', '5') ORDER BY "No." """)
     assert found == [["C2025-12-31"], ["C2025-12-31"], [""], [""], ["2026-01-31"]]
+
+
+def test_sql_reads_a_workbook_s_amounts_and_dates_that_are_stored_as_text(save, query):
+    path = save([["Account", "Day", "Amount"], ["1000", "31.01.2026", 2], ["2000", "01.02.2026", "(1,5)"]])
+    found = query("SELECT MAX(Account) + 'x', MAX(Day), SUM(Amount) FROM Sheet", "--sheet", path)
+    assert found == [["2000x", "2026-02-01", "0.5"]]
+
+
+def test_numbers_under_a_date_s_header_are_pointed_out(save, imported):
+    assert "Due Date is read as numbers" in imported(save("A,Due Date\nx,46053\n"))

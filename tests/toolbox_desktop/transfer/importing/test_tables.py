@@ -7,7 +7,8 @@ import pytest
 from sqlengine.dialect.execution import execute
 from sqlengine.schema.model import Field
 from sqlengine.storage.company import Company
-from sqlengine.values.types import FieldType, Kind
+from sqlengine.values.options import ordinals_by_text
+from sqlengine.values.types import FieldType, Kind, Member
 from tests.support.packages import package_workbook, rapidstart
 from toolbox_desktop.transfer.importing.definitions import NewTables
 from toolbox_desktop.transfer.importing.loading import Batch, load
@@ -143,6 +144,15 @@ def test_a_package_workbook_maps_by_field_name_in_any_language(tmp_path, importe
     found = query("""SELECT "Credit Limit (LCY)", Blocked, "Territory Code" FROM Customer WHERE "No." = 'K1'""")
     assert found == [["1.125", "Invoice", "NORD"]]
     assert query('SELECT * FROM "Ship-to Address"') == [["K1", "A", "Work", "2.5", "n"], ["K2", "A", "Home", "0", ""]]
+
+
+@pytest.mark.parametrize(
+    ("listed", "ordinal"), [("a ZIP c", 5), ("a ZIP c more", 5), ("ZIP a c", None), ("a ZIP", None), ("x ZIP z", 5)]
+)
+def test_an_unknown_caption_goes_by_position_only_where_the_lists_are_in_step(listed, ordinal):
+    own = [Member(0, "A", "A"), Member(5, "Post", "Post"), Member(7, "C", "C")]
+    its = [Member(at, caption, caption) for at, caption in enumerate(listed.split())]
+    assert ordinals_by_text(own, its).get("zip") == ordinal
 
 
 def install(toolbox, folder, source):
