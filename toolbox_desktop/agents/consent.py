@@ -1,14 +1,17 @@
 """A company's data goes to a provider on another machine only once the user has agreed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from aiservices.errors import AiError
+from aiservices.messages import Message, ToolResult
 from aiservices.providers.provider import Provider
 from sqlengine.storage.settings import Settings
 from toolbox_desktop.agents.bench import Reviewer
 from toolbox_desktop.workspace.jobs.companies import read_settings
 from toolbox_desktop.workspace.workspace import Workspace
+
+_MENTION = "It also read the company "
 
 
 class Consent:
@@ -17,12 +20,15 @@ class Consent:
         self._reviewer = reviewer
         self._others: set[str] = set()
 
-    def require(self, companies: Iterable[str]) -> None:
-        """The conversation now holds data of these companies too, as after ChangeCompany."""
+    def require(self, companies: Collection[str]) -> list[str]:
+        """The conversation now holds data of these too, as after ChangeCompany. Gives lines that must go with it."""
         self._others.update(companies)
+        return [_MENTION + company for company in sorted(companies)]
 
-    def forget(self) -> None:
-        self._others.clear()
+    def start_with(self, messages: Iterable[Message]) -> None:
+        """For another conversation, which may already hold data of other companies."""
+        lines = (line for each in messages if isinstance(each, ToolResult) for line in each.text.split("\n"))
+        self._others = {line.removeprefix(_MENTION) for line in lines if line.startswith(_MENTION)}
 
     async def __call__(self, provider: Provider) -> None:
         if not provider.is_local:
@@ -53,6 +59,7 @@ class Consent:
                 f"Nothing was sent, since the data of {company} may not go to AI services.",
                 f"Allow it when asked or with {_command(company)}, or use a local provider.",
             )
+        settings = await self._workspace.lookups.call(read_settings, company)  # as they are after the wait
         await self._workspace.configure(company, replace(settings, ai_consent=True))
 
 

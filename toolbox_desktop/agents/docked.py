@@ -37,7 +37,7 @@ def open_chat(language: Language, workspace: Workspace, editor: Editor, reviewer
         if isinstance(event, ConversationReplaced):
             desk.forget()
             site.forget()
-            consent.forget()
+            consent.start_with(chat.conversation.messages)
 
     chat.listeners.append(start_afresh)
     return chat

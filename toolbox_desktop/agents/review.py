@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TypeAlias
 
 from aiservices.errors import ToolError
@@ -76,8 +77,7 @@ class Review:
         return run
 
     def text(self, run: LastRun) -> str:
-        self.consent.require(run.outcome.other_companies)
-        return reports.run_text(run)
+        return "\n".join([*self.consent.require(run.outcome.other_companies), reports.run_text(run)])
 
     async def decide(self, outcome: Outcome) -> str:
         """What becomes of a rehearsal that would change rows."""
@@ -87,7 +87,10 @@ class Review:
         if not approved:
             why = f" Their reason: {reason}" if reason else ""
             return f"The user declined the change ({tallies}), so no data was changed.{why}"
-        await asyncio.shield(self.workspace.approve(outcome))
+        applying = asyncio.ensure_future(self.workspace.approve(outcome))
+        with suppress(asyncio.CancelledError):  # Stop comes too late for it, and ends the turn once the truth is told
+            await asyncio.shield(applying)
+        await applying
         return f"The user approved the change, and it was applied as change set {outcome.entry}: {tallies}."
 
 

@@ -22,7 +22,7 @@ def check(
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
 ) -> None:
-    """Print the problems in AL programs or objects, without running them."""
+    """Print the problems in AL programs or objects. Nothing runs."""
     errors = 0
     for problem in _syntax(paths) if syntax_only else _everything(paths, company, read_only):
         print(problem)

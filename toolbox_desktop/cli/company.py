@@ -1,20 +1,25 @@
 """`toolbox company`"""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from enum import StrEnum
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import typer
 
+from sqlengine.errors import EngineError
 from sqlengine.storage.settings import Settings
-from sqlengine.values.formatting import XML
-from sqlengine.values.parsing import parse_value
-from sqlengine.values.region import INVARIANT, region
+from sqlengine.values import dates
+from sqlengine.values.region import region
 from sqlengine.values.types import FieldType, Kind
 from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
 from toolbox_desktop.cli.output import notify, print_rows, text_columns
 from toolbox_desktop.cli.terminal import confirm, is_attended, terminal
 from toolbox_desktop.workspace import companies
+from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.jobs import companies as jobs
@@ -22,6 +27,9 @@ from toolbox_desktop.workspace.results import Column
 
 app = typer.Typer(help="Create, list, copy, delete, choose and configure companies.", no_args_is_help=True)
 _DATE, _BOOLEAN = FieldType(Kind.DATE), FieldType(Kind.BOOLEAN)
+
+Name = Annotated[str, typer.Argument(metavar="NAME", help="As `company list` shows it.")]
+NewName = Annotated[str, typer.Argument(metavar="NAME", help="Of the new company.")]
 
 
 class Access(StrEnum):
@@ -36,9 +44,11 @@ def _refuse_if(read_only: bool) -> None:
 
 @app.command()
 def create(
-    name: str,
+    name: NewName,
     demo: Annotated[bool, typer.Option("--demo", help="Fill it with three years of invented trading.")] = False,
-    entries: Annotated[int | None, typer.Option(min=0, help="The least number of G/L entries; implies --demo.")] = None,
+    entries: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="At least N G/L entries; implies --demo.")
+    ] = None,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
 ) -> None:
@@ -56,9 +66,17 @@ def list_(
     columns = [*text_columns("name", "access", "region"), Column("work_date", _DATE)]
     columns += [Column(name, _BOOLEAN) for name in ("demo", "ai_consent", "default")] + text_columns("allowed_hosts")
     with terminal(company, read_only) as here:
-        default = companies.locate(here.context.home, None).stem
-        found = {name: jobs.read_settings(here.context, name) for name in jobs.list_companies(here.context)}
-    print_rows(columns, [_row(name, settings, name == default) for name, settings in found.items()], format)
+        print_rows(columns, list(_rows(here.context)), format)
+
+
+def _rows(context: Context) -> Iterator[tuple[Any, ...]]:
+    """The default is among them even before its first use. One that cannot be read does not hide the others."""
+    default = context.home.default_company
+    for name in sorted({default, *jobs.list_companies(context)}, key=str.casefold):
+        try:
+            yield _row(name, jobs.read_settings(context, name), name == default)
+        except EngineError as error:
+            notify(f"warning: {error}")
 
 
 def _row(name: str, settings: Settings, is_default: bool) -> tuple[Any, ...]:
@@ -68,7 +86,12 @@ def _row(name: str, settings: Settings, is_default: bool) -> tuple[Any, ...]:
 
 
 @app.command()
-def copy(source: str, name: str, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
+def copy(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="The company to copy.")],
+    name: NewName,
+    company: CompanyOption = None,
+    read_only: ReadOnlyOption = False,
+) -> None:
     """Copy a company, with its settings and its change history."""
     companies.copy(Home(), source, name)
     notify(f"Copied {source} to {name}.")
@@ -76,7 +99,7 @@ def copy(source: str, name: str, company: CompanyOption = None, read_only: ReadO
 
 @app.command()
 def delete(
-    name: str,
+    name: Name,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
@@ -91,7 +114,7 @@ def delete(
 
 
 @app.command()
-def use(name: str, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
+def use(name: Name, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
     """Make a company the default."""
     home = Home()
     home.default_company = companies.locate(home, name).stem
@@ -100,29 +123,50 @@ def use(name: str, company: CompanyOption = None, read_only: ReadOnlyOption = Fa
 
 @app.command("set")
 def set_(
-    name: Annotated[str | None, typer.Argument(help="Instead of the default company.")] = None,
-    access: Annotated[Access | None, typer.Option(case_sensitive=False)] = None,
-    region_name: Annotated[str | None, typer.Option("--region", help="Such as en-US or de-DE.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="Instead of the default company.")] = None,
+    access: Annotated[
+        Access | None, typer.Option(case_sensitive=False, metavar="LEVEL", help="ReadWrite or ReadOnly.")
+    ] = None,
+    region_name: Annotated[
+        str | None, typer.Option("--region", metavar="REGION", help="Such as en-US or de-DE.")
+    ] = None,
     work_date: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="Empty text means today.")] = None,
     ai_consent: Annotated[bool | None, typer.Option(help="Whether its data may go to remote AI services.")] = None,
-    allow_host: Annotated[list[str] | None, typer.Option(help="Let the programs that you run call this host.")] = None,
-    forbid_host: Annotated[list[str] | None, typer.Option(help="Take that back.")] = None,
+    allow_host: Annotated[list[str] | None, typer.Option(metavar="HOST", help="Let your programs call it.")] = None,
+    forbid_host: Annotated[list[str] | None, typer.Option(metavar="HOST", help="Take that back.")] = None,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
 ) -> None:
     """Change a company's settings."""
     _refuse_if(read_only)
+    changes: dict[str, Any] = {
+        "read_only": access and access is Access.READ_ONLY,
+        "region": None if region_name is None else region(region_name).name,
+        "work_date": None if work_date is None else _date(work_date),
+        "ai_consent": ai_consent,
+    }
+    given = {key: value for key, value in changes.items() if value is not None}
+    allowed, forbidden = (set(map(_host, hosts or ())) for hosts in (allow_host, forbid_host))
+    if not (given or allowed or forbidden):
+        raise typer.BadParameter("name a setting to change. `toolbox company list` shows them.")
     with terminal(company, read_only) as here:
         name = name or company or here.context.home.default_company
         settings = jobs.read_settings(here.context, name)
-        hosts = {host.lower() for host in (*settings.allowed_hosts, *(allow_host or ()))}
-        changes: dict[str, Any] = {
-            "read_only": access and access is Access.READ_ONLY,
-            "region": None if region_name is None else region(region_name).name,
-            "work_date": None if work_date is None else parse_value(work_date, _DATE, INVARIANT, XML),
-            "ai_consent": ai_consent,
-            "allowed_hosts": tuple(sorted(hosts - {host.lower() for host in forbid_host or ()})),
-        }
-        given = {key: value for key, value in changes.items() if value is not None}
-        jobs.configure_company(here.context, name, replace(settings, **given))
+        hosts = tuple(sorted({*settings.allowed_hosts, *allowed} - forbidden))
+        jobs.configure_company(here.context, name, replace(settings, allowed_hosts=hosts, **given))
     notify(f"Saved the settings of {name}.")
+
+
+def _date(text: str) -> int:
+    try:
+        return dates.from_date(date.fromisoformat(text)) if text else 0
+    except ValueError:
+        raise typer.BadParameter(f"{text} is not a date such as 2026-12-31.", param_hint="--work-date") from None
+
+
+def _host(text: str) -> str:
+    """As a request names it: without scheme, port or path."""
+    with suppress(ValueError):
+        if host := urlsplit(text if "//" in text else f"//{text}").hostname:
+            return host.encode("idna").decode()
+    raise typer.BadParameter(f"{text} is not a host such as api.example.com.")

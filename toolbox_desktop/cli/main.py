@@ -1,10 +1,13 @@
 """The `toolbox` command. Results go to standard output, and all else to standard error."""
 
 import multiprocessing
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from io import StringIO, TextIOWrapper
 from keyword import iskeyword
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 if TYPE_CHECKING:
     import typer
@@ -29,6 +32,9 @@ COMMANDS = (
     "workload",
     "mcp",
 )
+_SCREENS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+_INTERRUPTED = 130  # the status that typer makes of Ctrl+C
+_UNEXPECTED = "Something went wrong inside ToolBox. The details are in {}."
 
 
 def build(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
@@ -36,10 +42,18 @@ def build(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
 
     from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption
 
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 120}
+    app = typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None, context_settings=settings
+    )
 
     @app.callback(invoke_without_command=True)
-    def toolbox(context: typer.Context, company: CompanyOption = None, read_only: ReadOnlyOption = False) -> None:
+    def toolbox(
+        context: typer.Context,
+        company: CompanyOption = None,
+        read_only: ReadOnlyOption = False,
+        version: Annotated[bool, typer.Option("--version", callback=_tell_version, help="Print the version.")] = False,
+    ) -> None:
         """A workbench for Business Central developers. With no command, it opens the window."""
         if context.invoked_subcommand is None:
             raise typer.Exit(_open_window(company, read_only))
@@ -56,7 +70,18 @@ def build(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
     return app
 
 
+def _tell_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"ToolBox Desktop {version('toolbox-desktop')}")
+        raise SystemExit
+
+
 def _open_window(company: str | None, read_only: bool) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, _SCREENS)):  # Qt would abort
+        print("error: There is no screen for the window. `toolbox --help` lists the commands.", file=sys.stderr)
+        return 1
     from toolbox_desktop.ui.app import main
 
     return main(company, read_only)
@@ -64,27 +89,48 @@ def _open_window(company: str | None, read_only: bool) -> int:
 
 def invoke(arguments: list[str]) -> int:
     """Gives the exit status: 0 done, 1 the work failed, 2 wrong usage."""
-    from aiservices.errors import AiError
-    from sqlengine.errors import EngineError
+    from toolbox_desktop.workspace.errors import StoppedError
+    from toolbox_desktop.workspace.failures import explain, log_path, logging_to_file
 
+    with logging_to_file():
+        try:
+            return _dispatch(arguments)
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            pass
+        except KeyboardInterrupt:
+            print(f"error: {StoppedError()}", file=sys.stderr)
+        except Exception as error:
+            print(f"error: {explain(error, _UNEXPECTED.format(log_path()))}", file=sys.stderr)
+    return 1
+
+
+def _dispatch(arguments: list[str]) -> int:
     # Only the command that is asked for is imported.
     app = build((arguments[0],) if arguments[:1] and arguments[0] in COMMANDS else COMMANDS)
+    status = 0
     try:
         app(arguments, prog_name="toolbox")
     except SystemExit as end:
-        return int(end.code or 0)
-    except (EngineError, AiError) as error:
-        print(f"error: {error}", file=sys.stderr)
-    except OSError as error:
-        print(f"error: {error.filename or ''}{': ' * bool(error.filename)}{error.strerror or error}", file=sys.stderr)
-    return 1
+        status = int(end.code or 0)
+    if status == _INTERRUPTED:
+        raise KeyboardInterrupt
+    sys.stdout.flush()  # while a failure can still be told
+    return status
 
 
 def main() -> None:
     multiprocessing.freeze_support()
     if len(sys.argv) == 1:
         sys.exit(_open_window(None, False))
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    sys.exit(invoke(sys.argv[1:]))
+    sys.stdout, sys.stderr = _in_utf_8(sys.stdout), _in_utf_8(sys.stderr)
+    status = invoke(sys.argv[1:])
+    with suppress(OSError):  # it has been told; Python would try again as it exits
+        sys.stdout.close()
+    sys.exit(status)
+
+
+def _in_utf_8(stream: TextIO | None) -> TextIO:
+    """There is none in a program without a console."""
+    if isinstance(stream, TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", errors="replace")
+    return stream or StringIO()

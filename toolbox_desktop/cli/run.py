@@ -14,7 +14,7 @@ from toolbox_desktop.workspace.jobs.sheets import save_sheet_file
 
 
 def run(
-    file: Annotated[Path, typer.Argument(help="An AL program.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An AL program.")],
     dry_run: DryRunOption = False,
     sheet: SheetOption = None,
     sheet_out: Annotated[Path | None, typer.Option(metavar="OUT", help="Where to save the data sheet.")] = None,
@@ -24,7 +24,7 @@ def run(
     """Run an AL program. Each Message is a line."""
     source = files.read_text(file)
     if sheet_out:
-        files.refuse_if_unwritable(sheet_out)
+        _refuse_if_unsavable(sheet, sheet_out)
     with terminal(company, read_only, sheet=sheet) as here:
         outcome = run_program(here.context, source, file.name, rehearse=dry_run)
         report(outcome, str(file), dry_run=dry_run)
@@ -33,6 +33,14 @@ def run(
             _save_sheet(here, sheet_out)
         elif outcome.sheet_changes:
             notify("The data sheet was not saved: " + ("this is a dry run." if dry_run else "add --sheet-out FILE."))
+
+
+def _refuse_if_unsavable(sheet: Path | None, path: Path) -> None:
+    """Before the run, which may commit."""
+    from toolbox_desktop.workspace.sheet.writing import refuse_if_unfit
+
+    refuse_if_unfit(path, sheet)
+    files.refuse_if_unwritable(path)
 
 
 def _save_sheet(here: Terminal, path: Path) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sqlengine.dialect.script import split, writes
 from toolbox_desktop.cli.options import CompanyOption, DryRunOption, Format, FormatOption, ReadOnlyOption, SheetOption
 from toolbox_desktop.cli.output import notify, print_rows
 from toolbox_desktop.cli.terminal import report, terminal
@@ -18,10 +19,12 @@ from toolbox_desktop.workspace.results import Arrangement, Grid, counted
 
 
 def sql(
-    statement: Annotated[str | None, typer.Argument(help="One or more statements.")] = None,
-    file: Annotated[Path | None, typer.Option("--file", "-f", help="Read the statements from a file.")] = None,
+    statement: Annotated[str | None, typer.Argument(metavar="STATEMENT", help="One or more statements.")] = None,
+    file: Annotated[Path | None, typer.Option("--file", "-f", metavar="FILE", help="Holds the statements.")] = None,
     format: FormatOption = Format.TABLE,
-    output: Annotated[Path | None, typer.Option(help="Write the last result to a .csv, .json or .xlsx file.")] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For the last result: .csv, .json or .xlsx.")
+    ] = None,
     dry_run: DryRunOption = False,
     sheet: SheetOption = None,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm an UPDATE or DELETE without WHERE.")] = False,
@@ -34,6 +37,8 @@ def sql(
     if output:
         refuse_if_unexportable(output)
     script = files.read_text(file) if file else statement or ""
+    if output and all(writes(each.text) for each in split(script)):
+        raise WorkspaceError(f"No statement gives rows for {output.name}, so nothing was run.")
     with terminal(company, read_only, sheet=sheet, yes=yes or dry_run) as here:
         outcome = run_sql(here.context, script, file.name if file else "", rehearse=dry_run)
         report(outcome, str(file or "statement"), dry_run=dry_run)
@@ -44,8 +49,6 @@ def sql(
 
 
 def _export(context: Context, grids: list[Grid], path: Path) -> None:
-    if not grids:
-        raise WorkspaceError(f"{path.name} was not written, since no statement gave rows.")
     written = export_rows(context, grids[-1].id, Arrangement(), path)
     notify(f"Wrote {counted(written, 'row')}{' of the last result' * (len(grids) > 1)} to {path}.")
 

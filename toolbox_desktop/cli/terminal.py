@@ -2,17 +2,19 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import typer
 
+from sqlengine.errors import EngineError
 from toolbox_desktop.cli.output import notify, print_rows
 from toolbox_desktop.workspace.change_text import change_lines
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.errors import StoppedError
+from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.events import AllowHost, Choose, Confirm, Dumped, Output, Printed, Progress, Question
 from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.jobs.changes import aftermath
 from toolbox_desktop.workspace.results import Arrangement, Outcome, tallies_text
 from toolbox_desktop.workspace.sheet.cells import Snapshot
 from toolbox_desktop.workspace.sheet.model import DataSheet
@@ -47,6 +49,14 @@ class Terminal:
                 notify(notice)
 
     def show(self, output: Output) -> None:
+        try:
+            self._print(output)
+        except OSError as error:  # a closed pipe would end the command in silence
+            raise WorkspaceError(
+                f"The run was stopped, since its output cannot be written: {error.strerror}."
+            ) from None
+
+    def _print(self, output: Output) -> None:
         match output:
             case Printed(lines, notice):
                 (sys.stderr if notice else sys.stdout).write("\n".join(lines) + "\n")
@@ -92,10 +102,19 @@ def terminal(
     opened = Terminal(company, read_only, sheet, yes)
     try:
         yield opened
-    except KeyboardInterrupt:
-        raise StoppedError from None
+    except BaseException as error:
+        if not isinstance(error, typer.Exit):
+            _tell_what_stays(opened.context)
+        raise
     finally:
         opened.context.close()
+
+
+def _tell_what_stays(context: Context) -> None:
+    """A failure after a commit, Ctrl+C included, must not pass for one that changed nothing."""
+    with suppress(EngineError, OSError):
+        if context.open_company and (left := aftermath(context, context.open_company, context.mark)).entry:
+            notify(f"Change set {left.entry} ({tallies_text(left.tallies)}) is committed, and stays unless undone.")
 
 
 def report(outcome: Outcome, file: str, *, dry_run: bool) -> None:

@@ -14,8 +14,7 @@ from sqlengine.editing import SourceError
 from sqlengine.storage.company import SUFFIX
 from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption
 from toolbox_desktop.cli.output import notify
-from toolbox_desktop.workspace import companies, files
-from toolbox_desktop.workspace.errors import StoppedError
+from toolbox_desktop.workspace import companies, files, memory
 
 if TYPE_CHECKING:
     from interpreter.testing import Verdict
@@ -24,7 +23,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def test(
-    folder: Annotated[Path, typer.Argument(help="An AL app with test codeunits.")],
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="An AL app with test codeunits.")],
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the results as JUnit XML.")] = None,
     company: CompanyOption = None,
     read_only: ReadOnlyOption = False,
@@ -37,8 +36,6 @@ def test(
     except SourceError as error:
         notify(f"{error}\nerror: The app cannot be installed, so no test ran.")
         raise typer.Exit(1) from None
-    except KeyboardInterrupt:
-        raise StoppedError from None
     if junit:
         files.write_text(junit, _junit(verdicts))
     if not verdicts:
@@ -52,7 +49,11 @@ def _run(folder: Path) -> list["Verdict"]:
     from interpreter.testing import run_tests
 
     verdicts = []
-    with TemporaryDirectory() as scratch, companies.with_standard_app(Path(scratch, f"Test{SUFFIX}")) as company:
+    with (
+        TemporaryDirectory() as scratch,
+        companies.with_standard_app(Path(scratch, f"Test{SUFFIX}")) as company,
+        memory.limited(),
+    ):
         for verdict in run_tests(company, folder):
             print(f"{'FAIL' if verdict.failure else 'ok  '} {verdict.codeunit}: {verdict.name}", flush=True)
             if verdict.failure:

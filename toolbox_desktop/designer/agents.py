@@ -1,12 +1,12 @@
 """A designed agent as the loop sees it, and chatting with one."""
 
-from collections.abc import Iterable
+from collections.abc import Awaitable, Iterable, Sequence
 from pathlib import Path, PurePath
 
 from aiservices.agent import Agent
 from aiservices.attachments import WORKBOOK_SUFFIXES
 from aiservices.chat import Chat
-from aiservices.events import ConversationReplaced, Event
+from aiservices.events import ConversationReplaced, Event, TurnEnded
 from aiservices.messages import Attachment, Message, UserMessage
 from aiservices.tools import Tool
 from toolbox_desktop.agents.bench import Reviewer
@@ -69,8 +69,12 @@ class DesignedChat(Chat):
         self.listeners.append(self._start_afresh)
 
     def refresh(self) -> None:
-        """New instructions and a new provider apply from the next turn; tools do from the next request anyway."""
         self.agent = agent_of(self._current_design(), self.toolset, "chat")
+
+    def send(self, text: str, attachments: Sequence[Attachment] = ()) -> Awaitable[TurnEnded]:
+        """New instructions and skills apply from the next turn; tools do from the next request."""
+        self.refresh()
+        return super().send(text, attachments)
 
     def _current_design(self) -> AgentDesign:
         return next((each for each in self._shelf.all() if each.scope == self._design.scope), self._design)
@@ -78,7 +82,7 @@ class DesignedChat(Chat):
     def _start_afresh(self, event: Event) -> None:
         if isinstance(event, ConversationReplaced):
             self.toolset.forget()
-            self._permission.forget()
+            self._permission.start_with(self.conversation.messages)
 
 
 def all_tools(workspace: Workspace, reviewer: Reviewer) -> list[Tool]:

@@ -104,7 +104,7 @@ class Service:
 
     async def _consented(self, call: ToolCall) -> ToolResult:
         """Consent can be withdrawn at any time, and a program can read other companies."""
-        self._consent.forget()
+        self._consent.start_with(())
         try:
             await self._consent.refuse_unless_given()
             result = await run_call(self._tools(), call)

@@ -58,6 +58,10 @@ class Context:
         self._company.history.mark = self.mark
         return self._company
 
+    @property
+    def open_company(self) -> str | None:
+        return self._company.name if self._company else None
+
     def recover(self) -> None:
         """After an interruption, which may have struck while a run was tidying up."""
         if self._company and self._company.is_busy:

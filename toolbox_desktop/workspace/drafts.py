@@ -5,10 +5,11 @@ A draft is a plain file that any editor opens, with another beside it that says 
 
 import json
 import os
+import zlib
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.home import Home
@@ -26,10 +27,7 @@ class Draft:
 
 
 def load(home: Home, language: "Language") -> Draft | None:
-    text, about = _paths(home, language)
-    if not text.exists():
-        return None
-    return Draft(text.read_text(encoding="utf-8", errors="replace"), **_about(about)[1])
+    return _read(home, language)[1]
 
 
 class Drafts:
@@ -38,13 +36,15 @@ class Drafts:
         self._scripts = scripts
 
     def save(self, language: "Language", draft: Draft) -> None:
-        text, about = _paths(self._home, language)
-        if _about(about)[0] != os.getpid() and (other := load(self._home, language)) and other.is_modified:
+        writer, other = _read(self._home, language)
+        if other and other.is_modified and writer != os.getpid():
             # It may be the unsaved work of a second window.
             self._scripts.keep(language, other.text, "Draft of an earlier window", other.name)
-        details = {key: value for key, value in asdict(draft).items() if key != "text"}
+        text, about = _paths(self._home, language)
         files.write_text(text, draft.text)
-        files.write_text(about, json.dumps([os.getpid(), details]))
+        files.write_text(
+            about, json.dumps([os.getpid(), _digest(draft.text), draft.name, draft.path, draft.is_modified])
+        )
 
 
 def _paths(home: Home, language: "Language") -> tuple[Path, Path]:
@@ -52,9 +52,18 @@ def _paths(home: Home, language: "Language") -> tuple[Path, Path]:
     return folder / f"draft.{language}", folder / f"draft.{language}.json"
 
 
-def _about(path: Path) -> tuple[int, dict[str, Any]]:
-    """The process that wrote the draft, and its details."""
+def _read(home: Home, language: "Language") -> tuple[int, Draft | None]:
+    """The process that wrote it, and the draft. Text that its details do not fit, as after a crash, is unsaved."""
+    file, about = _paths(home, language)
+    if not file.exists():
+        return 0, None
+    text = file.read_text(encoding="utf-8", errors="replace")
     with suppress(OSError, ValueError):
-        writer, details = json.loads(path.read_text(encoding="utf-8"))
-        return writer, details
-    return 0, {"is_modified": True}
+        match json.loads(about.read_text(encoding="utf-8")):
+            case [int(writer), digest, str(name), str(path), bool(is_modified)] if digest == _digest(text):
+                return writer, Draft(text, name, path, is_modified)
+    return 0, Draft(text, is_modified=True)
+
+
+def _digest(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,6 +46,8 @@ def refuse_if_unwritable(path: Path) -> None:
     target = path.resolve()
     if not target.parent.is_dir():
         raise WorkspaceError(f"{path.name} cannot be saved: the folder {path.parent} does not exist.")
+    if target.exists() and not target.is_file():
+        raise WorkspaceError(f"{path.name} cannot be saved: that is the name of a folder or a device.")
     if target.exists() and not os.access(target, os.W_OK):
         raise WorkspaceError(f"{path.name} cannot be saved: the file is read-only.")
 
@@ -63,8 +65,12 @@ def replacing(path: Path) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:  # which names the draft, or no file at all
+        hint = " Close any program that has it open." * isinstance(error, PermissionError)
+        raise WorkspaceError(f"{path.name} cannot be saved: {error.strerror or error}.{hint}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

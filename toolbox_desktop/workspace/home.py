@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from toolbox_desktop.workspace import files
+from toolbox_desktop.workspace.errors import WorkspaceError
 
 DEMO = "Demo"
 
@@ -13,7 +14,7 @@ def resource(name: str) -> Path:
     return Path(import_module("toolbox_resources").__path__[0]) / name
 
 
-def _default_path() -> Path:
+def default_path() -> Path:
     if given := os.environ.get("TOOLBOX_HOME"):
         return Path(given).expanduser()
     from platformdirs import user_data_path
@@ -23,9 +24,14 @@ def _default_path() -> Path:
 
 class Home:
     def __init__(self, path: Path | None = None) -> None:
-        self.path = (path or _default_path()).absolute()
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.companies = self.folder("companies")
+        self.path = (path or default_path()).absolute()
+        try:
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.companies = self.folder("companies")
+        except OSError as error:
+            raise WorkspaceError(
+                f"{self.path} cannot be ToolBox's home folder: {error.strerror}. Set TOOLBOX_HOME to another."
+            ) from None
 
     def folder(self, name: str) -> Path:
         folder = self.path / name
@@ -35,7 +41,7 @@ class Home:
     @property
     def default_company(self) -> str:
         marker = self.companies / "default.txt"
-        return (marker.exists() and marker.read_text(encoding="utf-8").strip()) or DEMO
+        return (marker.exists() and marker.read_text(encoding="utf-8-sig", errors="replace").strip()) or DEMO
 
     @default_company.setter
     def default_company(self, name: str) -> None:

@@ -1,3 +1,4 @@
+import asyncio
 from dataclasses import replace
 
 import pytest
@@ -101,3 +102,33 @@ def test_consent_covers_a_company_read_through_changecompany(al, remote, toolbox
     al.answers = [False]
     assert "data of Client may not go" in str(al.turn(Say(calls=[("run_program", {})])).error)
     assert len(al.provider.bodies) == 1
+
+    async def resume():
+        await al.chat.resume(al.chat.conversation.id)
+
+    al.wait(resume())
+    al.answers = [False]
+    assert "data of Client may not go" in str(al.turn().error)
+    assert len(al.provider.bodies) == 1
+
+
+def test_giving_consent_keeps_what_was_set_while_the_question_waited(al, remote, toolbox):
+    make_real(al, "Demo")
+    al.answers = [lambda: toolbox("company", "set", "--access", "ReadOnly").status == 0]
+    assert al.turn("Allowed.").error is None
+    assert (al.workspace.info.settings.ai_consent, al.workspace.info.is_read_only) == (True, True)
+
+
+def test_settings_read_before_an_import_do_not_make_a_company_a_demo_again(al):
+    before = al.wait(al.workspace.open()).settings
+    make_real(al, "Demo")
+    al.wait(al.workspace.configure("Demo", before))
+    assert (before.demo, al.workspace.info.settings.demo) == (True, False)
+
+
+def test_stop_just_after_an_approval_still_tells_that_it_was_applied(al, query):
+    stopping = []
+    al.answers = [lambda: stopping.append(asyncio.ensure_future(al.chat.stop())) or (True, "")]
+    assert al.turn(Say(calls=[("run_program", {})])).stopped
+    assert "applied as change set 1" in al.chat.conversation.messages[-1].text
+    assert query(NAME) == [["Renamed"]]

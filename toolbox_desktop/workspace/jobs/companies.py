@@ -1,6 +1,6 @@
 """Jobs on companies as a whole."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlengine.storage import file
 from sqlengine.storage.company import company_names
@@ -49,8 +49,10 @@ def read_settings(context: Context, name: str) -> Settings:
 
 
 def configure_company(context: Context, name: str, settings: Settings) -> None:
+    """It never becomes a demo again: the caller may have read its settings before an import."""
     region(settings.region)
-    file.save_settings(companies.locate(context.home, name), settings)
+    path = companies.locate(context.home, name)
+    file.save_settings(path, replace(settings, demo=settings.demo and file.read_settings(path).demo))
 
 
 def delete_company(context: Context, name: str) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from interpreter.runtime.errors import RunError
 from sqlengine.editing import SourceError
@@ -17,24 +17,24 @@ from toolbox_desktop.workspace.results import Failure, Outcome
 @contextmanager
 def running(context: Context, label: str, *, rehearse: bool) -> Iterator[Outcome]:
     """A failure of the work inside does not propagate: it is the outcome."""
-    company, outcome, run = context.company, Outcome(), None
-    started = time.perf_counter()
+    company, outcome, started = context.company, Outcome(), time.perf_counter()
+    with ExitStack() as opening:  # a failure to begin is not the work's, and does propagate
+        run = opening.enter_context(company.run(label, rehearse=rehearse))
+        company.flow_fields.used.clear()
+        opening.callback(_warn, context, outcome)
+        opening.enter_context(memory.limited())
+        opened = opening.pop_all()
     try:
-        with company.run(label, rehearse=rehearse) as run:
-            company.flow_fields.used.clear()
-            try:
-                with memory.limited():
-                    yield outcome
-            finally:
-                _warn(context, outcome)
+        with opened:
+            yield outcome
     except EngineError as error:
         outcome.failure, outcome.sheet_changes = failure_of(error), {}
         outcome.grids, outcome.notes = [], []
     outcome.seconds = time.perf_counter() - started
-    outcome.other_companies = frozenset(run.other_companies if run else ())
-    if run and run.rehearsed:
+    outcome.other_companies = frozenset(run.other_companies)
+    if run.rehearsed:
         outcome.rehearsed, outcome.tallies = run.rehearsed, run.rehearsed.tallies()
-    elif run and run.entry:
+    elif run.entry:
         outcome.entry, outcome.tallies = run.entry, company.history.tallies(run.entry)
 
 

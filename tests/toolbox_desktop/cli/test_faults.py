@@ -1,0 +1,217 @@
+"""Each fault ends in a clear message, with nothing lost."""
+
+import errno
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from sqlengine.storage import database
+from sqlengine.storage.company import Company
+from tests.support.provider import Say
+from toolbox_desktop.workspace.jobs import changes
+
+NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
+RENAME = "UPDATE Customer SET Name = 'Kept' WHERE \"No.\" = 'C10000'"
+COMMIT_THEN = """var Customer: Record Customer;
+begin
+    Customer.Get('C10000'); Customer.Name := 'Kept'; Customer.Modify(); Commit();
+    Customer.Name := 'Half done'; Customer.Modify(); %s
+end;"""
+PRINTING = COMMIT_THEN % "while true do Message('x');"
+STOPPED = "error: Stopped. Changes that were not committed have been rolled back.\n"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
+
+
+def started(*arguments, **options):
+    command = [sys.executable, "-m", "toolbox_desktop", *map(str, arguments)]
+    environment = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment, **options
+    )
+
+
+@pytest.fixture
+def ctrl_c():
+    """Pressed half a second from now. A test runner that was started in the background ignores it."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
+    yield timer.start
+    timer.cancel()
+    signal.signal(signal.SIGINT, handler)
+
+
+def test_ctrl_c_ends_a_query_inside_sqlite(toolbox, query, ctrl_c):
+    query("SELECT 1")
+    ctrl_c()
+    endless = 'SELECT COUNT(*) FROM "G/L Entry" a, "G/L Entry" b, "G/L Entry" c WHERE a.Amount + b.Amount < c.Amount'
+    assert toolbox("sql", endless) == (1, "", STOPPED)
+
+
+def test_ctrl_c_ends_the_wait_for_another_writer(toolbox, home, ctrl_c, monkeypatch):
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 600)
+    toolbox("sql", RENAME, "--dry-run")
+    with Company(home.companies / "Demo.company") as other, other.run("Holds the lock"):
+        other.lock()
+        ctrl_c()
+        assert toolbox("sql", RENAME) == (1, "", STOPPED)
+
+
+@posix_only
+def test_ctrl_c_after_a_commit_tells_what_stays(program, query):
+    with started("run", program(PRINTING), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as command:
+        command.stdout.readline()
+        command.send_signal(signal.SIGINT)
+        told = command.communicate()[1]
+    assert told == f"Change set 1 (Customer: 1 modified) is committed, and stays unless undone.\n{STOPPED}"
+    assert (command.returncode, query(NAME)) == (1, [["Kept"]])
+
+
+def test_a_closed_pipe_ends_a_query_in_silence_but_not_a_run(program, query):
+    def told(*arguments):
+        with started(*arguments) as command:
+            command.stdout.close()
+            return command.stderr.read(), command.wait()
+
+    assert told("sql", "SELECT 1") == ("", 1)
+    text, status = told("run", program(PRINTING))
+    assert text.startswith("Change set 1 (Customer: 1 modified).")
+    assert ("its output cannot be written" in text, "Exception" in text, status) == (True, False, 1)
+    assert query(NAME) == [["Kept"]]
+
+
+def test_a_command_killed_during_a_streamed_reply_leaves_a_conversation_that_resumes(provider, toolbox):
+    asked, never = threading.Event(), threading.Event()
+    provider.script(lambda _: asked.set() or Say("Half a rep", hold=never), "Resumed.")
+    with started("ask", "sql", "Remember me.") as command:
+        assert asked.wait(120)
+        command.kill()
+        command.communicate()  # which also waits for its worker, since that shares the pipes
+    never.set()
+    assert toolbox("ask", "sql", "Go on.", "--resume", 1).out == "Resumed.\n"
+    assert "Remember me." in str(provider.bodies[-1])
+
+
+def test_a_program_that_eats_memory_is_stopped_at_the_limit(toolbox, program, monkeypatch):
+    source = """var Texts: List of [Text]; I: Integer;
+    begin for I := 1 to 5000 do begin Texts.Add(PadStr(Format(I), 100000)); Sleep(1); end; end;"""
+    monkeypatch.setenv("TOOLBOX_MEMORY_MB", "30")
+    assert toolbox("run", program(source)).err.startswith("error: The run took more than 30 MB of memory.")
+    monkeypatch.setenv("TOOLBOX_MEMORY_MB", "1 GB")
+    assert "must be a whole number of megabytes" in toolbox("run", program("begin end;")).err
+
+
+def test_an_unexpected_exception_goes_to_the_log(toolbox, home, monkeypatch):
+    monkeypatch.setattr(changes, "undo", lambda _: {}["a bug"])
+    log = home.path / "toolbox.log"
+    assert toolbox("undo") == (1, "", f"error: Something went wrong inside ToolBox. The details are in {log}.\n")
+    assert "KeyError: 'a bug'" in log.read_text()
+
+
+def test_a_full_disk_leaves_the_old_file_and_tells_what_was_committed(toolbox, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (folder := tmp_path / "out").mkdir()
+    (folder / "rows.csv").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    ended = toolbox("sql", f"{RENAME}; {NAME}", "--output", folder / "rows.csv")
+    assert ended.err.endswith("stays unless undone.\nerror: rows.csv cannot be saved: No space left on device.\n")
+    assert [file.read_text() for file in folder.iterdir()] == ["old"]
+
+
+@posix_only
+def test_a_company_that_does_not_fit_on_the_disk_is_not_created(home):
+    def small_disk():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    with started("company", "copy", "Demo", "Copy", preexec_fn=small_disk) as command:
+        assert "is full" in command.communicate()[1]
+    assert not list(home.path.rglob("Copy.*"))
+
+
+def test_a_process_killed_during_a_save_leaves_the_old_file(tmp_path):
+    (file := tmp_path / "job.al").write_text("old")
+    script = """import os, pathlib, sys
+from toolbox_desktop.workspace import files
+with files.replacing(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("half")
+    os._exit(9)"""
+    assert subprocess.run([sys.executable, "-c", script, file], check=False).returncode == 9
+    assert file.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (("run", "job.al", "--sheet-out", "out.pdf"), "must end in .xlsx or .csv"),
+        (("run", "job.al", "--sheet-out", "gone/out.csv"), "does not exist"),
+        (("sql", f"{RENAME}; {NAME}", "--output", "folder.csv"), "the name of a folder"),
+        (("sql", RENAME, "--output", "out.csv"), "No statement gives rows"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused_before_anything_runs(
+    toolbox, program, query, monkeypatch, arguments, told
+):
+    monkeypatch.chdir(folder := program(COMMIT_THEN % "").parent)
+    (folder / "folder.csv").mkdir()
+    before = query(NAME)
+    assert told in toolbox(*arguments).err
+    assert query(NAME) == before
+
+
+def test_a_read_only_file_is_named_and_left_alone(toolbox, tmp_path, monkeypatch):
+    (file := tmp_path / "rows.csv").write_text("old")
+    monkeypatch.setattr(os, "access", lambda _, mode: mode != os.W_OK)  # a mode would not bind an administrator
+    assert toolbox("sql", NAME, "--output", file).err == "error: rows.csv cannot be saved: the file is read-only.\n"
+    assert file.read_text() == "old"
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 50, 100_000])
+def test_a_damaged_company_is_named_hides_no_other_and_can_be_deleted(toolbox, home, kept_bytes):
+    (home.companies / "Torn.company").write_bytes((home.companies / "Demo.company").read_bytes()[:kept_bytes])
+    ended = toolbox("sql", NAME, "--company", "Torn")
+    assert (ended.status, ended.err[:6], "Torn" in ended.err) == (1, "error:", True)
+    listed = toolbox("company", "list")
+    assert (listed.status, "Demo" in listed.out, "Torn" in listed.err) == (0, True, True)
+    assert toolbox("company", "delete", "Torn").status == 0
+
+
+def test_a_damaged_store_is_named_and_does_not_keep_anyone_from_their_data(toolbox, home, query):
+    (home.path / "toolbox.db").write_text(damaged := "not a database " * 20)
+    assert "toolbox.db cannot be used" in toolbox("conversations").err
+    assert query("SELECT 1") == [["1"]]
+    assert (home.path / "toolbox.db").read_text() == damaged
+
+
+def test_a_default_company_that_is_gone_can_be_replaced(toolbox, home):
+    (home.companies / "default.txt").write_bytes(b"G\xf8ne")
+    assert "does not exist" in toolbox("sql", NAME).err
+    assert "Demo" in toolbox("company", "list").out
+    assert toolbox("company", "use", "Demo").status == toolbox("sql", NAME).status == 0
+
+
+def test_a_home_that_cannot_be_made_is_named(toolbox, program, monkeypatch):
+    monkeypatch.setenv("TOOLBOX_HOME", str(program("")))
+    assert "cannot be ToolBox's home folder" in toolbox("changes").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a screen")
+def test_without_a_screen_the_window_is_refused_calmly(toolbox, monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert toolbox("--read-only").err.startswith("error: There is no screen")
+
+
+def test_commands_work_without_a_console(home, monkeypatch):
+    from toolbox_desktop.cli.main import main
+
+    for name, value in {"stdin": None, "stdout": None, "stderr": None, "argv": ["toolbox", "sql", NAME]}.items():
+        monkeypatch.setattr(sys, name, value)
+    with pytest.raises(SystemExit, match="0"):
+        main()
