@@ -81,6 +81,7 @@ class ScriptPage(Panel):
         top = bar(self._buttons, self._running, None, self.title)
         self.title.setContentsMargins(8, 0, 4, 0)
         writing = frame(column(top, self.notice, self.find_bar, self.editor, spacing=0))
+        writing.setAutoFillBackground(True)  # or each key would repaint every widget behind the editor
         self.rows = split(Qt.Orientation.Vertical, (writing, 330), (self.output, 290))
         self.chat.setMinimumWidth(300)
         self.columns = split(Qt.Orientation.Horizontal, (self.rows, 660), (self.chat, 350))
