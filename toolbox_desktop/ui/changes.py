@@ -14,7 +14,7 @@ from sqlengine.values.types import Value
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.lists import ROW_HEIGHT, Index
 from toolbox_desktop.ui.theme import theme
-from toolbox_desktop.ui.widgets import ElidedLabel, column, plain_tip, styled
+from toolbox_desktop.ui.widgets import ElidedLabel, Label, column, plain_tip, styled
 from toolbox_desktop.workspace.display import display
 
 BATCH = 50  # rows of a table that are read at a time
@@ -37,11 +37,18 @@ class ChangeSetView(QWidget):
         self.tree = _Tree()
         self.tree.itemClicked.connect(self._read_on)
         self.tree.itemActivated.connect(self._read_on)
-        told = f"Triggers that ran: {', '.join(change_set.triggers)}" if change_set.triggers else "No triggers ran."
+        told = (
+            f"Triggers that ran: {', '.join(change_set.triggers_run)}"
+            if change_set.triggers_run
+            else "No triggers ran."
+        )
         self.triggers = ElidedLabel(told, "caption")
-        self.triggers.setToolTip(plain_tip("\n".join(change_set.triggers)))
+        self.triggers.setToolTip(plain_tip("\n".join(change_set.triggers_run)))
         self.triggers.setContentsMargins(12, 6, 12, 6)
-        self.setLayout(column(self.tree, self.triggers, spacing=0))
+        self.caveat = Label(change_set.caveat, "caption", wrap=True)
+        self.caveat.setContentsMargins(12, 0, 12, 6)
+        self.setLayout(column(self.tree, self.triggers, self.caveat, spacing=0))
+        self.caveat.setVisible(bool(change_set.caveat))
         for tally in change_set.tallies():
             table = _heading(self.tree.invisibleRootItem(), str(tally), "table", "accent")
             table.setExpanded(True)

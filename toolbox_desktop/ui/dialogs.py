@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
+from PySide6.QtCore import QDir
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QToolButton, QWidget
 
@@ -125,6 +126,13 @@ async def files_to_open(parent: QWidget, title: str, *kinds: str, several: bool 
     dialog = _FileDialog(parent, title, kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile)
     return [Path(name) for name in dialog.selectedFiles()] if await accepted(dialog) else []
+
+
+async def folder_to_open(parent: QWidget, title: str) -> Path | None:
+    dialog = _FileDialog(parent, title, ())
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setFilter(dialog.filter() | QDir.Filter.Hidden)  # such as .alpackages
+    return Path(dialog.selectedFiles()[0]) if await accepted(dialog) else None
 
 
 async def file_to_save(parent: QWidget, title: str, name: str, *kinds: str) -> Path | None:

@@ -200,6 +200,29 @@ async def import_data(window: MainWindow) -> None:
         await window.import_file(path)
 
 
+@DATA.command("Pull from Business Central…", enabled=has_company)
+async def pull(window: MainWindow) -> None:
+    """Read rows from a running Business Central."""
+    from toolbox_desktop.ui.transfer import pull_dialog
+
+    if pulled := await pull_dialog.pull(window, window.workspace, window.shell.preferences):
+        await window.show_imported(pulled)
+
+
+@DATA.command("Install App…", enabled=has_company)
+async def install_app(window: MainWindow) -> None:
+    """Install the tables of an .app package."""
+    for path in await dialogs.files_to_open(window, "Install App", "Apps (*.app)"):
+        await window.install_apps(path)
+
+
+@DATA.command("Install Folder…", enabled=has_company)
+async def install_folder(window: MainWindow) -> None:
+    """Install an AL project, or the packages in an .alpackages folder."""
+    if path := await dialogs.folder_to_open(window, "Install Folder"):
+        await window.install_apps(path)
+
+
 DATA.separator()
 DATA.command("Sort by Column", "Ctrl+Shift+O")(partial(_on_result, ResultGrid.sort))
 DATA.command("Filter Column", "Ctrl+Shift+L")(partial(_on_result, ResultGrid.filter))
@@ -207,6 +230,27 @@ DATA.command("Export Result…")(partial(_on_result, ResultGrid.export))
 DATA.separator()
 DATA.command("Change History", "Ctrl+Shift+G")(lambda window: window.show_side(window.changes))
 DATA.command("Undo Newest Change…")(lambda window: window.changes.undo_newest())
+
+
+@DATA.command("Export Change…", enabled=has_company)
+async def export_change(window: MainWindow) -> None:
+    """Write a change set for Business Central, as an AL extension or a configuration package."""
+    from toolbox_desktop.ui.transfer.export_dialog import export_change_set
+
+    shown = key if isinstance(key := window.page_key, int) else None
+    if told := await export_change_set(window, window.workspace, shown):
+        window.notice.tell(told, level="success")
+
+
+@DATA.command("Export Program as Codeunit…", enabled=has_company)
+async def export_codeunit(window: MainWindow) -> None:
+    from toolbox_desktop.ui.transfer.export_dialog import export_program
+
+    page = window.show_script("al")
+    if told := await export_program(window, window.workspace, page.editor.text, page.document.name):
+        window.notice.tell(told, level="success")
+
+
 DATA.separator()
 
 
@@ -262,6 +306,26 @@ AGENTS.command("Ask the Agent", "Ctrl+L", enabled=has_company)(_chat)
 AGENTS.command("New Conversation", "Ctrl+Shift+N", enabled=has_company)(lambda window: _chat(window).new_conversation())
 AGENTS.command("Resume Conversation…", enabled=has_company)(lambda window: _chat(window).resume_conversation())
 AGENTS.command("Stop the Agent", enabled=has_company)(lambda window: _chat(window).stop())
+AGENTS.separator()
+
+
+def _declare_designer(title: str, page: str) -> None:
+    AGENTS.command(title, enabled=has_company)(lambda window: window.designers.open(page))
+
+
+_declare_designer("Workloads", "Workloads")
+_declare_designer("Agent Designer", "Agents")
+_declare_designer("Skills", "Skills")
+_declare_designer("Tool Designer", "Tool Designer")
+_declare_designer("Tools Available", "Tools Available")
+
+
+@AGENTS.command("Make a Tool of the Program", enabled=has_company)
+async def make_tool(window: MainWindow) -> None:
+    """Start a custom tool whose script is the program in Interactive Code."""
+    (await window.designers.open("Tool Designer")).tools.start_from(window.scripts["al"].text)
+
+
 AGENTS.separator()
 
 

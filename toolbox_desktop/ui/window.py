@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -14,6 +15,7 @@ from sqlengine.storage.history import HistoryEntry
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.commands import Actions, Menu
 from toolbox_desktop.ui.deck import Deck, Panel
+from toolbox_desktop.ui.designer.entrance import Designers
 from toolbox_desktop.ui.output.sheet import SUFFIXES
 from toolbox_desktop.ui.pages.change_page import ChangePage
 from toolbox_desktop.ui.pages.report_page import ReportPage
@@ -34,6 +36,9 @@ from toolbox_desktop.workspace.jobs import changes
 from toolbox_desktop.workspace.scripts import Language, PastText, Script
 from toolbox_desktop.workspace.workspace import Workspace
 
+if TYPE_CHECKING:
+    from toolbox_desktop.ui.transfer.import_dialog import Imported
+
 TITLES: dict[Language, str] = {"al": "Interactive Code", "sql": "SQL Workbench"}
 SIDE_TITLES = ("Explorer", "Saved", "History", "Changes")
 ZOOMS = range(-5, 20)
@@ -49,6 +54,7 @@ class MainWindow(QMainWindow):
         self._opened: dict[Hashable, Panel] = {}
         self._closing: asyncio.Task[None] | None = None
         self.notice = Notice()
+        self.designers = Designers(self, workspace, self.notice)
         self.status = StatusBar()
         self.pages = Deck("Pages")
         self.scripts = {
@@ -86,6 +92,7 @@ class MainWindow(QMainWindow):
         self.explorer.inserted.connect(self._insert)
         self.saved.opened.connect(self.open_script)
         self.history.opened.connect(self._get_back)
+        self.changes.export_wanted.connect(self.commands["Export Change…"].trigger)
         self.changes.opened.connect(lambda entry: start(self._open_change(entry)))
 
     def _build_pages(self) -> None:
@@ -131,6 +138,7 @@ class MainWindow(QMainWindow):
         if self.workspace.info:
             for page in self.scripts.values():
                 await page.enter_company()
+            await self.designers.enter_company()
             start(self.workspace.warm_up(), log.info)
 
     def report(self, reason: str) -> None:
@@ -149,7 +157,9 @@ class MainWindow(QMainWindow):
 
     async def open_file(self, path: Path) -> None:
         suffix = path.suffix.lower()
-        if suffix in SUFFIXES:
+        if path.is_dir() or suffix == ".app":
+            await self.install_apps(path)
+        elif suffix in SUFFIXES:
             output = self.show_script(self.script.language).output
             output.show()
             output.front(output.sheet, focus=True)
@@ -169,7 +179,16 @@ class MainWindow(QMainWindow):
             return
         if imported.is_sheet:
             await self.open_file(path)
-            return
+        else:
+            await self.show_imported(imported)
+
+    async def install_apps(self, path: Path) -> None:
+        from toolbox_desktop.ui.transfer.install_dialog import install_apps
+
+        if installed := await install_apps(self, self.workspace, path):
+            await self.show_imported(installed)
+
+    async def show_imported(self, imported: "Imported") -> None:
         if imported.company:
             await self.change_company(partial(self.workspace.switch_company, imported.company))
         else:
@@ -184,6 +203,11 @@ class MainWindow(QMainWindow):
             return TablePage(self.workspace, info.id) if info.kind == "table" else ReportPage(self.workspace, info)
 
         self.open_page((info.kind, info.id), make, info.name, explorer.ICONS[info.kind])
+
+    @property
+    def page_key(self) -> Hashable:
+        """That of the page in front, as `open_page` took it. A change set's is its number."""
+        return next((key for key, page in self._opened.items() if page is self.pages.current), None)
 
     def open_page(self, key: Hashable, make: Callable[[], Panel], title: str, symbol: str) -> None:
         """Brings a page of this company to the front, making it unless it is open."""
@@ -218,7 +242,7 @@ class MainWindow(QMainWindow):
 
     async def _close(self) -> None:
         self.pages.current.setFocus()  # which enters whatever is being typed in a cell
-        if not await self.script.output.sheet.may_discard():
+        if not (await self.script.output.sheet.may_discard() and await self.designers.may_close()):
             return
         await self._wind_down()
         if await self._keep_drafts():
@@ -246,6 +270,7 @@ class MainWindow(QMainWindow):
     async def _wind_down(self) -> None:
         for page in self.scripts.values():
             await page.wind_down()
+        await self.designers.wind_down()
 
     async def _close_pages(self) -> None:
         for panel in self.pages.panels[len(self.scripts) :]:

@@ -28,18 +28,22 @@ def moment_of(entry: HistoryEntry) -> datetime:
 
 class ChangeHistory(Listing):
     opened = Signal(HistoryEntry)
+    export_wanted = Signal()
 
     def __init__(self, workspace: Workspace) -> None:
         when_empty = "No changes yet", "Every run or edit that changes data is listed here, and can be undone."
         super().__init__("Change history", "Search changes", "diff", when_empty, tree=False)
         self._workspace = workspace
         self.undo_button = button("Undo Newest Change…", lambda: start(self.undo_newest()))
+        self.export_button = button("Export for Business Central…", self.export_wanted.emit)
         self.top.addWidget(self.undo_button)
+        self.top.addWidget(self.export_button)
         workspace.data_observers.append(self.refresh)
 
     async def entries(self, query: str) -> Iterable[Entry]:
         history = await self._workspace.lookups.call(changes.list_changes)
         self.undo_button.setEnabled(_next_to_undo(history) is not None)
+        self.export_button.setEnabled(any(entry.tallies for entry in history))
         return [each for each in map(self._entry, history) if query.casefold() in each.tip.casefold()]
 
     async def undo_newest(self) -> None:
