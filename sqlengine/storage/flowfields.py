@@ -60,6 +60,14 @@ class FlowFields:
         )
         return self._database.query(sql, [*[row[slot] for slot in slots], *constants])[0][0]
 
+    def can_calculate(self, physical: PhysicalTable, field: Field) -> bool:
+        """A FlowField may lack its formula, or read a table that is not installed."""
+        try:
+            self.operand(physical, field, "owner", Parameters().bind)
+        except DataError:
+            return False
+        return True
+
     def operand(
         self,
         physical: PhysicalTable,
@@ -73,7 +81,7 @@ class FlowFields:
         if field.is_stored:
             return physical.column(field, alias)
         table = physical.table
-        if field.formula is None:
+        if field.field_class is FieldClass.FLOW_FILTER:
             return Operand(layout.literal(layout.blank(field)), field.type)
         self.used.add((table.id, field.id))
         slots, text_slots = _linked_slots(table, field)
@@ -109,7 +117,7 @@ class FlowFields:
     def _subquery(self, field: Field, owner: _Owner, bind: Bind) -> Operand:
         formula = field.formula
         if formula is None:
-            return Operand(layout.literal(layout.blank(field)), field.type)
+            raise DataError(f"The FlowField {field.name} of {owner.table.name} was installed without its CalcFormula.")
         if owner.depth > _DEEPEST:
             raise DataError(f"The FlowField {field.name} of {owner.table.name} depends on itself.")
         source = self._physical(formula.table)

@@ -1,6 +1,7 @@
 """Jobs for a table in a grid. Edits take the one write path, so they validate, run triggers and can be undone."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from sqlengine.dialect.lexer import quote_name
@@ -33,7 +34,7 @@ def shown_fields(table: Table) -> list[Field]:
 def open_table(context: Context, name: str | int) -> tuple[Table, Grid]:
     """Open it again after an edit."""
     with context.company.reading():
-        table = context.company.catalog.table(name)
+        table = _readable(context, name)
         return table, context.grids.add(table.name, *_select(context, table, ""))
 
 
@@ -45,8 +46,15 @@ def table_provenance(context: Context, name: str | int) -> Provenance:
 def sample_table(context: Context, name: str | int, where: str, count: int) -> tuple[list[Column], list[Row]]:
     """`where` is an SQL condition. Whatever it holds, nothing can be written here."""
     with context.company.reading():
-        columns, rows = _select(context, context.company.catalog.table(name), where)
+        columns, rows = _select(context, _readable(context, name), where)
         return columns, rows.page(0, count)
+
+
+def _readable(context: Context, name: str | int) -> Table:
+    """Without the FlowFields that cannot be calculated, any one of which would fail the whole grid."""
+    company = context.company
+    physical = company.physical(table := company.catalog.table(name))
+    return replace(table, fields=tuple(f for f in table.fields if company.flow_fields.can_calculate(physical, f)))
 
 
 def _select(context: Context, table: Table, where: str) -> tuple[list[Column], Rows]:
