@@ -1,6 +1,7 @@
 """Definitions of tables and other objects. Names are kept as declared and matched in any case."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -106,6 +107,13 @@ class Field:
     @property
     def is_imported(self) -> bool:
         return self.id in IMPORTED_IDS
+
+    def with_options(self, captions: Iterable[str]) -> "Field":
+        """With more options, which a file names and no installed app declares."""
+        members = self.type.members
+        first = max([IMPORTED_IDS.start, *(member.ordinal + 1 for member in members if member.ordinal in IMPORTED_IDS)])
+        added = (Member(ordinal, caption, caption) for ordinal, caption in enumerate(captions, first))
+        return replace(self, type=replace(self.type, members=(*members, *added)))
 
 
 SYSTEM_ID = Field(2000000000, "SystemId", FieldType(Kind.GUID), editable=False)

@@ -25,7 +25,7 @@ def drop_table(old: PhysicalTable) -> None:
 
 def migrate_table(old: PhysicalTable, table: Table, heirs: Mapping[Field, Field]) -> None:
     """Fields are matched by number, or as `heirs` says. A new field is blank in the rows that exist."""
-    if _shape(old.table) == _shape(table):
+    if _shape(old.table) == _shape(table) and not heirs:
         return
     database = old.database
     values = _values(old, table, heirs)

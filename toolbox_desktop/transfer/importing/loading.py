@@ -1,7 +1,7 @@
 """Committing rows from any source: all or nothing, as one change set that records where they came from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -83,9 +83,18 @@ def _redefinitions(company: Company, batches: Iterable[Batch]) -> Iterator[Redef
             raise DataError(f"{table.name} is a temporary table, so it keeps no rows.")
         if (current := company.catalog.find_table(table.id)) == table:
             continue
-        if current and (current.fields, current.keys) != (table.fields[: len(current.fields)], table.keys):
+        if current and not _extends(table, current):
             raise DataError(f"The table {current.name} has changed meanwhile. Nothing was imported.")
         yield Redefinition(current, table)
+
+
+def _extends(table: Table, current: Table) -> bool:
+    """Whether it only has more fields, or more options."""
+    kept = [
+        replace(field, type=replace(field.type, members=field.type.members[: len(own.type.members)]))
+        for field, own in zip(table.fields, current.fields, strict=False)
+    ]
+    return replace(table, fields=tuple(kept)) == current
 
 
 class _Report:

@@ -1,8 +1,10 @@
 """Which field each column belongs to."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from sqlengine.schema.model import Field, Table, letters_of
+from sqlengine.values.options import worldwide
 from toolbox_desktop.transfer.importing.definitions import usable_name
 from toolbox_desktop.transfer.importing.incoming import IncomingColumn
 from toolbox_desktop.transfer.importing.names import element_name, fields_by_element
@@ -16,6 +18,7 @@ def _namesakes(table: Table, header: str) -> Iterator[Field | None]:
     yield table.find_field(name)
     yield _only([field for field in table.fields if field.caption.lower() == name])
     yield _only([field for field in table.all_fields if letters in (_letters(field.name), _letters(field.label))])
+    yield table.find_field(worldwide(name))
 
 
 def _letters(name: str) -> str:
@@ -42,10 +45,10 @@ def match_columns(
         # Which of two clashing names got the 1 depends on fields that the company may lack; the header can tell.
         named = table.find_field(column.header)
         is_confirmed = named and element_name(named.name) in (column.element, column.element.removesuffix("1"))
-        return [named if is_confirmed else None, by_element.get(column.element), None]
+        return [named if is_confirmed else None, by_element.get(column.element)]
 
     matched, taken = dict(settled), set(settled.values())
-    for fields in zip(*map(candidates, columns), strict=True):
+    for fields in zip_longest(*map(candidates, columns)):
         for column, field in zip(columns, fields, strict=True):
             if field and column not in matched and field not in taken:
                 matched[column] = field

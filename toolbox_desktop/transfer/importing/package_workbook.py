@@ -21,7 +21,7 @@ def read_package(book: Workbook, sheets: dict[str, Rows]) -> Incoming | None:
     tables = {name: table for name, rows in sheets.items() if (table := _table(book, name, rows))}
     others = ", ".join(name for name, rows in sheets.items() if rows and name not in tables)
     notes = [f"These sheets are left out, since they name no table in C1: {others}."] * bool(others)
-    if any(not any(column.element for column in table.columns) for table in tables.values()):
+    if not any(column.element for table in tables.values() for column in table.columns):
         notes.append("The workbook has lost its XML map, so its columns are matched by their captions.")
     return Incoming(list(tables.values()), is_package=True, notes=notes) if tables else None
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlengine.errors import did_you_mean, nearest
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import Field, Table
+from sqlengine.values.options import folded, lacking
 from sqlengine.values.region import Region
 from sqlengine.values.types import FieldType, Kind, Value
 from toolbox_desktop.transfer.importing import keys
@@ -126,7 +127,7 @@ class _TablePlanner:
         incoming, new = self._incoming, [column for column in self._columns if column not in self._matched]
         wanted = list(map(self._wanted, new))
         if self._own:
-            table, added = with_fields(self._own, wanted)
+            table, added = with_fields(self._with_options(self._own), wanted)
             self._suggest(self._own, new)
         else:
             key = keys.key_of_package_table(new, wanted) if incoming.id else []
@@ -135,6 +136,17 @@ class _TablePlanner:
             )
         fields = self._matched | dict(zip(new, added, strict=True))
         return table, {column: fields[column] for column in self._columns}
+
+    def _with_options(self, own: Table) -> Table:
+        """With the options that a package's rows use, and that come from apps which the company lacks."""
+        for column, field in self._matched.items():
+            if column.type and column.type.members and field.type.members:
+                used = {folded(text) for text in column.cells.texts}
+                if added := [each for each in lacking(field.type.members, column.type.members) if folded(each) in used]:
+                    self._matched[column] = field.with_options(added)
+                    self._preview.notes.append(f"{field.name} of {own.name} gets more options: {', '.join(added)}.")
+        by_id = {field.id: field for field in self._matched.values()}
+        return replace(own, fields=tuple(by_id.get(field.id, field) for field in own.fields))
 
     def _wanted(self, column: IncomingColumn) -> Field:
         type = self._types[column]

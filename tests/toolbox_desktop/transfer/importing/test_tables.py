@@ -164,12 +164,13 @@ def install(toolbox, folder, source):
 
 def test_real_definitions_take_over_the_imported_values(tmp_path, save, imported, query, toolbox):
     imported(german_package(tmp_path))
-    imported(save("Id,Rate\n10,3\n"), "--table", "Rate")
+    imported(save("Id,Rate,Zone\n10,3,\n11,4,7\n"), "--table", "Rate")
     source = """
         table 222 "Ship-to Address" { fields {
             field(1; "Customer No."; Code[20]) { } field(2; "Code"; Code[10]) { } field(4; Weight; Decimal) { }
             field(3; Kind; Option) { OptionMembers = Other,Work,Home; } } keys { key(PK; "Customer No.", "Code") { } } }
-        table 50100 Rate { fields { field(1; Id; Code[LENGTH]) { } field(2; Rate; Decimal) { } } }
+        table 50100 Rate { fields { field(1; Id; Code[LENGTH]) { } field(2; Rate; Decimal) { }
+            field(3; Zone; Code[5]) { } } }
         tableextension 50100 More extends Customer { fields { field(50100; "Territory Code"; Code[10]) { } } }"""
     ended = install(toolbox, tmp_path / "app", source.replace("LENGTH", "1"))
     assert "the imported field Id of Rate does not fit" in ended.err
@@ -179,7 +180,7 @@ def test_real_definitions_take_over_the_imported_values(tmp_path, save, imported
             ["K1", "A", "2.5", "Work", "n"],
             ["K2", "A", "0", "Home", ""],
         ]
-        assert query("SELECT Id, Rate / 2 FROM Rate") == [["10", "1.5"]]
+        assert query("SELECT Id, Rate / 2, Zone FROM Rate") == [["10", "1.5", ""], ["11", "2", "7"]]
         assert query("""SELECT "No." FROM Customer WHERE "Territory Code" = 'nord'""") == [["K1"]]
 
 
@@ -200,3 +201,26 @@ def test_an_import_that_is_stopped_leaves_nothing_behind(home, save, imported, q
 def test_what_may_be_a_slip_is_pointed_out(save, imported):
     said = imported(save("No.,Name,City\nA,B,C\nEnd of report\n"), "--table", "Customers")
     assert "To fill Customer instead" in said and 'Row 3 holds only "End of report"' in said
+
+
+def test_an_option_that_the_field_lacks_is_added_until_an_app_declares_it(tmp_path, imported, query, toolbox, program):
+    columns = [
+        ("No.", "No", "Code20"),
+        ("Type", "Type", "Option\n0: Inventory\n1: Service\n2: Non-Inventory\n3: Rental"),
+    ]
+    path = package_workbook(tmp_path / "p.xlsx", ("Item", "Item", 27, columns, [["R", "Rental"], ["S", "Service"]]))
+    assert "Type of Item gets more options: Rental" in imported(path)
+    source = """var I: Record Item; T: Enum "Item Type";
+        begin I.Get('S'); T := I.Type; Message('%1', T);
+        I.Get('R'); Message('%1 %2', I.Type, I.Type.AsInteger()); end;"""
+    for objects, ordinal in (
+        ("tableextension 50100 E extends Item { fields { field(50100; F; Integer) { } } }", "80000001"),
+        ('enumextension 50100 E extends "Item Type" { value(50100; Rental) { } }', "50100"),
+    ):
+        assert install(toolbox, tmp_path / "app", objects).status == 0
+        assert toolbox("run", program(source)).out.replace(",", "") == f"Service\nRental {ordinal}\n"
+
+
+def test_american_captions_find_their_fields(save, imported, query):
+    imported(save("No.,ZIP Code,State\nUS1,01234,GA\n"), "--table", "Customer")
+    assert query("""SELECT "Post Code", County FROM Customer WHERE "No." = 'US1'""") == [["01234", "GA"]]
