@@ -47,9 +47,20 @@ def step_of(design: CustomTool, arguments: Mapping[str, Given]) -> Step:
     return partial(_run, design.script, values)
 
 
-def trial_step(design: CustomTool) -> Step:
-    """A call with the test values."""
-    return step_of(design, {each.name: each.test_value for each in design.parameters})
+def trial_step(design: CustomTool, table: str = "", key: str = "") -> Step:
+    """A call with the test values. With a `table`, Rec is its first record whose key starts with these values."""
+    step = step_of(design, {each.name: each.test_value for each in design.parameters})
+    return partial(_on_record, table.strip(), key, step) if table.strip() else step
+
+
+def _on_record(table: str, key: str, step: Step, books: "Books") -> str:
+    names = [field.name for field in books.record(table).table.primary_key]
+    values = [part.strip() for part in key.split(",", len(names) - 1)] if key.strip() else []
+    record = books.matching(table, dict(zip(names, values, strict=False)))
+    if not record.find("-"):
+        raise WorkspaceError(f"{record.table.name} has no such record to be Rec.")
+    books.make_current(record)
+    return step(books)
 
 
 def _type(parameter: ToolParameter) -> FieldType:

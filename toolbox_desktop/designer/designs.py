@@ -67,7 +67,7 @@ class Shelf(Generic[D]):
         self.noun = noun
         self._store = store
         self._kind = kind
-        self._rows = store.bind(DesignRow)
+        self._rows: Any = store.bind(DesignRow)
 
     def all(self) -> list[D]:
         with self._store.reading():

@@ -96,7 +96,9 @@ class Postman:
         import truststore
 
         if not server.host:
-            raise WorkspaceError("No mail server is set up. Use Agents > Mail Server, or `toolbox workload smtp`.")
+            raise WorkspaceError(
+                "No mail server is set up. Use Mail Server under Workloads, or `toolbox workload smtp`."
+            )
         self._server = server
         tls = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         with self._translated():
@@ -156,7 +158,7 @@ def _message(email: Email, sender: str, recipients: Sequence[str], outputs: Mapp
     message = MIMEMultipart()
     message["From"], message["To"] = sender, ", ".join(recipients)
     # Always encoded, so that nothing in it is read as another header or as an encoded word.
-    message["Subject"] = Header(email.subject, "utf-8").encode()
+    message["Subject"] = Header(email.subject, "utf-8", header_name="Subject").encode()
     message["Date"], message["Message-ID"] = formatdate(localtime=True), make_msgid(domain=sender.rpartition("@")[2])
     message.attach(MIMEText(email.body, "plain", "utf-8"))
     for name in email.attachments:

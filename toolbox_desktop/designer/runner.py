@@ -170,7 +170,7 @@ class Runner:
         entry = await self._entry_of(workload)
         while not entry:
             try:
-                entry = await self.workspace.programs.call(steps.apply, proposal.basis)
+                entry = await self.workspace.programs.see_through(steps.apply, proposal.basis)
                 break
             except StaleError:
                 attempt = Attempt(self.workspace, self.workloads, workload, self._asked)

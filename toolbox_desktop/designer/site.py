@@ -59,7 +59,7 @@ async def rehearse(
         outcome, effects = await workspace.programs.run(transcript, steps.perform, label, step, basis, effects)
         return outcome
 
-    return LastRun("", await workspace.attempt(job()), transcript), effects
+    return LastRun.of("", await workspace.attempt(job()), transcript), effects
 
 
 class Attended(Site):

@@ -88,7 +88,8 @@ class Studio(Designs):
         if agent.name.lower() in LANGUAGES:
             raise WorkspaceError(f"`toolbox ask {agent.name.lower()}` means a docked agent. Choose another name.")
         _require(agent.instructions, "An agent's instruction text", _LONGEST_TEXT)
-        agent = replace(agent, scope=agent.scope or f"agent-{uuid.uuid4().hex[:8]}")
+        earlier = self.agents.find(replacing)
+        agent = replace(agent, scope=earlier.scope if earlier else f"agent-{uuid.uuid4().hex[:8]}")
         with self._workspace.store.writing():
             self.agents.put(agent, replacing)
             rename_agent(self._workspace.store, replacing, agent.name)

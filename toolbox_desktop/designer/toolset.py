@@ -117,7 +117,7 @@ class Toolset:
         if sheet:
             workbook.select(sheet)
         for (row, column), cell in cells.items():
-            workbook.write(row + 1, column + 1, cell)
+            workbook.write(row + 1, column + 1, Decimal(cell) if type(cell) is int else cell)
         return f"Wrote {counted(len(cells), 'cell')}."
 
     async def save_workbook(self, name: str) -> str:

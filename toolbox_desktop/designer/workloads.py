@@ -121,7 +121,8 @@ def tasks_of(text: str, paths: Sequence[Path], recipients: Iterable[str], *, eac
 def _read(paths: Iterable[Path]) -> dict[str, bytes]:
     contents: dict[str, bytes] = {}
     for path in paths:
-        contents[free_name(read_attachment(path).name, contents)] = path.read_bytes()
+        name = free_name(read_attachment(path).name, contents)
+        contents[name] = path.read_bytes()
     return contents
 
 
@@ -132,10 +133,10 @@ class Workloads:
         self.company = company
         self._store = store
         self._scrub = scrub
-        self._rows = store.bind(WorkloadRow)
-        self._proposals = store.bind(ProposalRow)
+        self._rows: Any = store.bind(WorkloadRow)
+        self._proposals: Any = store.bind(ProposalRow)
         self._files = store.bind(FileRow)
-        self._activity = store.bind(ActivityRow)
+        self._activity: Any = store.bind(ActivityRow)
 
     def add(self, agent: str, tasks: Iterable[Task]) -> list[int]:
         with self._store.writing():
@@ -185,11 +186,12 @@ class Workloads:
         changes = ChangeSet(workload.label, bytes(row.changes), kept.tables, kept.triggers, kept.revision or 0)
         return Proposal(Basis(kept.revision, changes if changes.data else None), kept.emails, kept.calls)
 
-    def activity(self, id: int) -> list[Activity]:
+    def activity(self, id: int, known: int = 0) -> list[Activity]:
+        """Oldest first, without the `known` first ones."""
         log = self._activity
         query = log.select(*(getattr(log, each.name) for each in fields(Activity))).where(log.workload == id)
         with self._store.reading():
-            return [Activity(*row) for row in query.order_by(log.id).tuples()]
+            return [Activity(*row) for row in query.order_by(log.id).offset(known).tuples()]
 
     def log(self, id: int, activity: Activity) -> None:
         line = replace(activity, text=self._scrub(activity.text), arguments=self._scrub(activity.arguments))

@@ -36,3 +36,8 @@ class LastRun:
     text: str
     outcome: Outcome
     transcript: Transcript
+
+    @classmethod
+    def of(cls, text: str, outcome: Outcome, transcript: Transcript) -> "LastRun":
+        """Nobody knows whose data a run that was cut short has shown, so an agent gets none of it."""
+        return cls(text, outcome, Transcript(transcript) if outcome.was_cut_short else transcript)

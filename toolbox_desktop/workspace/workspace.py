@@ -142,8 +142,7 @@ class Workspace:
         job = programs.run_program if language == "al" else statements.run_sql
         transcript, company = Transcript(watcher), self.company
         outcome = await self.attempt(self.runner(language).run(transcript, job, text, name, rehearse=rehearse))
-        # Nobody knows whose data a run that was cut short has shown, so an agent gets none of it.
-        run = LastRun(text, outcome, Transcript(watcher) if outcome.was_cut_short else transcript)
+        run = LastRun.of(text, outcome, transcript)
         if company == self.company:
             self.last_runs[language] = run
         try:

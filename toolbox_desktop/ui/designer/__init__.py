@@ -1,0 +1,1 @@
+"""The Designer window: workloads, agents, skills and custom tools."""

@@ -1,0 +1,178 @@
+"""Designing agents and skills, and chatting with an agent."""
+
+from collections.abc import Collection, Mapping
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem
+
+from aiservices.providers.presets import PRESETS
+from toolbox_desktop.designer.agents import DesignedChat, outputs_folder
+from toolbox_desktop.designer.designs import AgentDesign, Skill
+from toolbox_desktop.designer.studio import Studio
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.ai.providers import ProvidersWindow
+from toolbox_desktop.ui.chat.panel import ChatPanel
+from toolbox_desktop.ui.designer.shelf import Card, ShelfPage, captioned
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import column, icon_button, plain_tip, row, styled
+from toolbox_desktop.workspace.workspace import Workspace
+
+
+class SkillCard(Card[Skill]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.name = self.line("Such as Entering an order")
+        self.summary = self.line("When it is of use. This is all that an agent sees until it asks for more")
+        self.instructions = self.prose("The steps to follow")
+        fields = {"Name": self.name, "Summary": self.summary, "Instructions": self.instructions}
+        self.setLayout(column(*(captioned(*field) for field in fields.items()), margins=16, spacing=10))
+        self.setFocusProxy(self.name)
+
+    def load(self, design: Skill) -> None:
+        self.name.setText(design.name)
+        self.summary.setText(design.summary)
+        self.instructions.setPlainText(design.instructions)
+
+    def read(self) -> Skill:
+        return Skill(self.name.text().strip(), self.summary.text().strip(), self.instructions.toPlainText())
+
+
+class SkillsPage(ShelfPage[Skill]):
+    def __init__(self, studio: Studio) -> None:
+        card, hint = SkillCard(), "A skill is a set of instructions that an agent fetches when it needs them."
+        super().__init__(studio.skills, card, studio.save_skill, Skill(""), "book", hint)
+        self.card = card
+
+    def note_of(self, design: Skill) -> str:
+        return design.summary
+
+
+class CheckList(QListWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        styled(self, "input").setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def fill(self, tips: Mapping[str, str], checked: Collection[str]) -> None:
+        """`tips` is by name."""
+        self.clear()
+        for name, tip in tips.items():
+            item = QListWidgetItem(name)
+            item.setToolTip(plain_tip(tip))
+            item.setCheckState(Qt.CheckState.Checked if name in checked else Qt.CheckState.Unchecked)
+            self.addItem(item)
+
+    def names(self, state: Qt.CheckState) -> tuple[str, ...]:
+        return tuple(item.text() for item in map(self.item, range(self.count())) if item.checkState() == state)
+
+
+class AgentCard(Card[AgentDesign]):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.name = self.line("Such as Order Desk")
+        self.instructions = self.prose("What the agent is for, and how it should work")
+        self.provider = QComboBox()
+        self.provider.addItem("The one in use", "")
+        for preset in PRESETS.values():
+            self.provider.addItem(preset.name, preset.id)
+        self.use_tools, self.automatic = QCheckBox("Use Tools"), QCheckBox("Approve workloads automatically")
+        self.automatic.setToolTip(plain_tip("Its changes are applied and its e-mails sent without being shown to you."))
+        self.tools, self.skills = CheckList(), CheckList()
+        self._lay_out()
+        self.use_tools.toggled.connect(self.tools.setEnabled)
+        self.tools.setEnabled(False)
+        for signal in (self.provider.currentIndexChanged, self.use_tools.toggled, self.automatic.toggled):
+            signal.connect(self.edited)
+        for names in (self.tools, self.skills):
+            names.itemChanged.connect(self.edited)
+
+    def _lay_out(self) -> None:
+        first = row(captioned("Name", self.name), captioned("Provider", self.provider), spacing=12)
+        lists = row(captioned("Tools", self.tools), captioned("Skills", self.skills), spacing=12)
+        switches = row(self.use_tools, self.automatic, None, spacing=24)
+        self.setLayout(
+            column(first, captioned("Instructions", self.instructions), switches, lists, margins=16, spacing=12)
+        )
+        self.setFocusProxy(self.name)
+
+    def load(self, design: AgentDesign) -> None:
+        self.offer(design)
+        self.name.setText(design.name)
+        self.instructions.setPlainText(design.instructions)
+        self.provider.setCurrentIndex(max(self.provider.findData(design.provider), 0))
+        self.use_tools.setChecked(design.use_tools)
+        self.automatic.setChecked(design.approves_automatically)
+
+    def offer(self, design: AgentDesign) -> None:
+        """The tools and skills that there are now."""
+        tools = {each.name: each.description for each in self._studio.every_tool()}
+        self.tools.fill(tools, tools.keys() - set(design.without))
+        self.skills.fill({each.name: each.summary for each in self._studio.skills.all()}, design.skills)
+
+    def read(self) -> AgentDesign:
+        return AgentDesign(
+            self.name.text().strip(),
+            self.instructions.toPlainText(),
+            self.provider.currentData(),
+            self.use_tools.isChecked(),
+            self.tools.names(Qt.CheckState.Unchecked),
+            self.skills.names(Qt.CheckState.Checked),
+            self.automatic.isChecked(),
+        )
+
+
+class AgentsPage(ShelfPage[AgentDesign]):
+    """The chat is with the agent as it is saved."""
+
+    def __init__(self, workspace: Workspace, studio: Studio) -> None:
+        card, hint = AgentCard(studio), "An agent follows your instructions, in a chat or on workloads."
+        super().__init__(studio.agents, card, studio.save_agent, AgentDesign(""), "hubot", hint)
+        self.card = card
+        self._workspace = workspace
+        self._chats: dict[str, DesignedChat] = {}  # by scope
+        self._shown: DesignedChat | None = None
+        self.chat = ChatPanel()
+        self.chat.setMinimumWidth(320)
+        self.chat.hide()
+        self.columns.addWidget(self.chat)
+        self.columns.setSizes([240, 590, 370])
+        self.card_buttons.insertWidget(
+            0, icon_button("folder", "Open the files made in chats", self._open_outputs, "Outputs")
+        )
+        self.chat.providers_requested.connect(lambda: start(dialogs.accepted(ProvidersWindow(workspace.ai, self))))
+        self.settled.connect(lambda: start(self._follow(), self.notice.error))
+
+    def note_of(self, design: AgentDesign) -> str:
+        return design.instructions.strip().partition("\n")[0]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.card.offer(self.card.read())
+
+    async def wind_down(self) -> None:
+        if self._shown:
+            await self.chat.shut_down()
+
+    async def enter_company(self) -> None:
+        self._chats.clear()
+        await self._follow()
+
+    async def _follow(self) -> None:
+        self.chat.region = self._workspace.region
+        if not (design := self.saved):
+            self.chat.hide()
+            await self.wind_down()
+            return
+        if design.scope not in self._chats:
+            self._chats[design.scope] = DesignedChat(design, self._workspace, self.chat)
+        chat = self._chats[design.scope]
+        if chat is not self._shown or not chat.busy:
+            await self.wind_down()
+            chat.refresh()
+            self.chat.set_chat(chat)
+            self._shown = chat
+        self.chat.show()
+
+    def _open_outputs(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(outputs_folder(self._workspace.home)))

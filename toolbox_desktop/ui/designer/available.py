@@ -1,0 +1,53 @@
+"""Tools Available: what an agent's requests carry."""
+
+import json
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox
+
+from aiservices.agent import Agent
+from aiservices.tools import Tool
+from toolbox_desktop.designer.studio import Studio
+from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.designer.detailed_list import DetailedList
+from toolbox_desktop.ui.widgets import Label, bar, column
+from toolbox_desktop.workspace.results import counted
+
+EVERY = "Any designed agent"
+
+
+class ToolsAvailable(Panel):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self._agents: list[Agent] = []
+        self.agent = QComboBox()
+        self.agent.setMinimumWidth(220)
+        self.agent.setAccessibleName("Agent")
+        self.agent.activated.connect(self._fill)
+        self._count = Label(role="muted")
+        self.list = DetailedList("Tools", {"Name": 230, "Provider": 90, "Description": 0}, Qt.Orientation.Horizontal)
+        self.setLayout(column(bar(Label(" Tools of ", "muted"), self.agent, None, self._count), self.list, spacing=0))
+        self.setFocusProxy(self.list.tree)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        chosen, self._agents = self.agent.currentText(), self._studio.agents_as_sent()
+        self.agent.clear()
+        self.agent.addItems([EVERY, *(each.title for each in self._agents)])
+        self.agent.setCurrentText(chosen)
+        self._fill()
+
+    def _fill(self) -> None:
+        index = self.agent.currentIndex()
+        tools = self._agents[index - 1].tools() if index else self._studio.every_tool()
+        self._count.setText(counted(len(tools), "tool"))
+        self.list.clear()
+        for tool, texts in zip(tools, self._studio.listed(tools), strict=True):
+            self.list.add(texts, partial(_definition, tool))
+        self.list.select_first()
+
+
+def _definition(tool: Tool) -> str:
+    return f"{tool.name}\n\n{tool.description}\n\n{json.dumps(tool.schema, indent=2, ensure_ascii=False)}"

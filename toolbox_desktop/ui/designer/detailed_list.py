@@ -1,0 +1,48 @@
+"""Rows of one line each, with the whole text of the chosen one beside or below them."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTreeWidget, QTreeWidgetItem
+
+from toolbox_desktop.ui.theme import code_font
+from toolbox_desktop.ui.widgets import column, split
+
+LONGEST_CELL = 300
+
+
+class DetailedList(QFrame):
+    def __init__(self, name: str, widths: Mapping[str, int], orientation: Qt.Orientation) -> None:
+        """`widths` is by heading. The last column takes what is left."""
+        super().__init__()
+        self._details: list[Callable[[], str]] = []
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
+        self.tree.setUniformRowHeights(True)
+        self.tree.setAccessibleName(name)
+        self.tree.setHeaderLabels(list(widths))
+        for index, width in enumerate(widths.values()):
+            self.tree.setColumnWidth(index, width)
+        self.detail = QPlainTextEdit(readOnly=True, placeholderText="Choose a row to read all of it.")
+        self.detail.setAccessibleName("Details")
+        self.detail.setFont(code_font())
+        self.detail.document().setDocumentMargin(10)
+        self.tree.currentItemChanged.connect(self._show)
+        self.setLayout(column(split(orientation, (self.tree, 760), (self.detail, 380))))
+
+    def __len__(self) -> int:
+        return len(self._details)
+
+    def add(self, texts: Sequence[str], detail: Callable[[], str]) -> QTreeWidgetItem:
+        self._details.append(detail)
+        return QTreeWidgetItem(self.tree, [" ".join(text[:LONGEST_CELL].split()) for text in texts])
+
+    def clear(self) -> None:
+        self.tree.clear()
+        self._details.clear()
+
+    def select_first(self) -> None:
+        self.tree.setCurrentIndex(self.tree.model().index(0, 0))
+
+    def _show(self, item: QTreeWidgetItem | None) -> None:
+        self.detail.setPlainText(self._details[self.tree.indexOfTopLevelItem(item)]() if item else "")

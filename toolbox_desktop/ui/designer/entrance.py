@@ -1,0 +1,73 @@
+"""The main window's hold on the designers. Nothing more of them is loaded until it is needed."""
+
+import asyncio
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from toolbox_desktop.designer.workloads import Status, Workloads
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import Notice
+from toolbox_desktop.workspace.results import counted
+from toolbox_desktop.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from toolbox_desktop.ui.designer.background import Background
+    from toolbox_desktop.ui.designer.window import DesignerWindow
+
+
+class Designers:
+    def __init__(self, parent: QWidget, workspace: Workspace, notice: Notice) -> None:
+        self.window: DesignerWindow | None = None
+        self._parent = parent
+        self._workspace = workspace
+        self._notice = notice
+        self._background: Background | None = None
+
+    async def open(self, page: str) -> "DesignerWindow":
+        """`page` is the title of one of its tabs."""
+        background = await self._load()
+        from toolbox_desktop.ui.designer.window import DesignerWindow
+
+        self.window = self.window or DesignerWindow(self._parent, self._workspace, background)
+        self.window.present(page)
+        return self.window
+
+    async def enter_company(self) -> None:
+        """Takes up the workloads that it has left to run."""
+        await self.wind_down()
+        if self.window:
+            await self.window.enter_company()
+        workloads = Workloads(self._workspace.store, self._workspace.company)
+        self._announce(len(workloads.all(Status.WAITING)), 0)
+        if workloads.all(Status.NEW, Status.RUNNING):
+            start(self._resume())
+
+    async def wind_down(self) -> None:
+        if self.window:
+            await self.window.wind_down()
+        if self._background:
+            await self._background.wind_down()
+
+    async def may_close(self) -> bool:
+        return not self.window or await self.window.may_discard()
+
+    async def _resume(self) -> None:
+        (await self._load()).go_on()
+
+    async def _load(self) -> "Background":
+        for module in ("studio", "runner"):
+            await asyncio.to_thread(import_module, f"toolbox_desktop.designer.{module}")
+        from toolbox_desktop.ui.designer.background import Background
+
+        if not self._background:
+            self._background = Background(self._parent, self._workspace)
+            self._background.rested.connect(self._announce)
+        return self._background
+
+    def _announce(self, waiting: int, failed: int) -> None:
+        if (waiting or failed) and not (self.window and self.window.isVisible()):
+            parts = [f"{counted(waiting, 'workload')} to approve."] * bool(waiting)
+            parts += [f"{counted(failed, 'workload')} failed."] * bool(failed)
+            self._notice.tell(" ".join(parts), ("Open Workloads", lambda: start(self.open("Workloads"))))

@@ -1,0 +1,80 @@
+"""Testing a custom tool: a rehearsal with its test values, which changes nothing."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QFrame
+
+from toolbox_desktop.agents.reports import grid_text
+from toolbox_desktop.designer.custom import trial_step
+from toolbox_desktop.designer.designs import CustomTool
+from toolbox_desktop.designer.site import rehearse
+from toolbox_desktop.designer.steps import Basis, Effects
+from toolbox_desktop.designer.studio import check_parameters
+from toolbox_desktop.ui.changes import ChangeSetView
+from toolbox_desktop.ui.editor.code_editor import CodeEditor
+from toolbox_desktop.ui.output.console import Console
+from toolbox_desktop.ui.output.problems import described
+from toolbox_desktop.ui.prompts import Prompts, Watching
+from toolbox_desktop.ui.tasks import Latest, start
+from toolbox_desktop.ui.widgets import Label, bar, clear, column, icon_button, plain_tip, row, text_box
+from toolbox_desktop.workspace.events import Dumped, Printed
+from toolbox_desktop.workspace.results import Outcome
+from toolbox_desktop.workspace.workspace import Workspace
+
+
+class Trial(QFrame):
+    def __init__(self, workspace: Workspace, tool: Callable[[], CustomTool], editor: CodeEditor) -> None:
+        super().__init__()
+        self._workspace, self._tool, self._editor = workspace, tool, editor
+        self.console = Console("Test result", "Test runs the script with the test values, and changes nothing.")
+        self._running = Latest(lambda reason: self.console.write([reason], "error"))
+        self._prompts, self._changes = Prompts(), row()
+        self.table, self.key = text_box("Table"), text_box("Key")
+        self.key.setToolTip(plain_tip("The primary key's values, between commas. Empty takes the first record."))
+        for box in (self.table, self.key):
+            box.setMaximumWidth(140)
+        self._stop = icon_button("debug-stop", "Stop the test", lambda: start(self.stop()), "Stop")
+        self._stop.hide()
+        test = icon_button("play", "Rehearse the script with the test values (F5)", self.run, "Test")
+        head = bar(test, self._stop, None, Label("Rec in the test ", "muted"), self.table, self.key)
+        layout = column(head, self._prompts, row(self.console, self._changes, spacing=0), spacing=0)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    def run(self) -> None:
+        self.clear()
+        self._running.start(self._run(self._tool()))
+
+    async def stop(self) -> None:
+        await self._running.end()
+
+    def clear(self) -> None:
+        self._running.cancel()
+        self.console.clear()
+        clear(self._changes)
+
+    async def _run(self, tool: CustomTool) -> None:
+        check_parameters(tool.parameters)
+        step, watcher = trial_step(tool, self.table.text(), self.key.text()), Watching(self._prompts, self._show)
+        self.console.begin()
+        self._stop.show()
+        try:
+            run, _ = await rehearse(self._workspace, tool.name, step, watcher, Basis(), Effects())
+        finally:
+            self._stop.hide()
+            self._prompts.finish()
+        self._end(run.outcome)
+
+    def _show(self, output: Printed | Dumped) -> None:
+        self.console.write(output.lines if isinstance(output, Printed) else [grid_text(output.grid)])
+
+    def _end(self, outcome: Outcome) -> None:
+        if failure := outcome.failure:
+            go_to = partial(self._editor.go_to, failure.line) if failure.line else None
+            self.console.write([described(failure.problems) or failure.message], "error", go_to)
+        elif outcome.rehearsed:
+            self.console.write([f"Rehearsed only: {outcome.summary}."], "muted")
+            self._changes.addWidget(ChangeSetView(outcome.rehearsed, self._workspace.region))
+        else:
+            self.console.write(["It changes no data."], "muted")

@@ -1,0 +1,128 @@
+"""One workload: what it proposes or did, its process activity, and its task."""
+
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from functools import partial
+from pathlib import PurePath
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
+
+from aiservices.messages import clipped
+from sqlengine.values.region import Region
+from toolbox_desktop.designer.workloads import Activity, Email, Proposal, Status, Task, Workload, Workloads
+from toolbox_desktop.ui import dialogs
+from toolbox_desktop.ui.changes import ChangeSetView
+from toolbox_desktop.ui.chat.text_views import LONG_TEXT, MarkdownView, TextView
+from toolbox_desktop.ui.deck import Deck, Panel
+from toolbox_desktop.ui.designer.detailed_list import DetailedList
+from toolbox_desktop.ui.designer.shelf import scrolling
+from toolbox_desktop.ui.icons import icon
+from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.ui.widgets import EmptyState, IconLabel, Label, button, clear, column, frame, row, split
+from toolbox_desktop.workspace import files
+
+ACTIVITY_WIDTHS = {"Time": 76, "Step": 96, "Tool Used": 190, "Arguments": 200, "Seconds": 70, "Result": 0}
+MARKS = {
+    "reply": ("comment", "accent"),
+    "tool": ("check", "success"),
+    "failed tool": ("close", "error"),
+    "note": ("info", "muted"),
+}
+EMAIL_STATES = {"waiting": "not sent", "handed over": "perhaps sent", "sent": "sent", "failed": "failed"}
+
+
+class WorkloadView(Deck):
+    def __init__(self) -> None:
+        super().__init__("Parts of the workload")
+        self._shown: Workload | None = None
+        self._result = column()
+        self.activity = DetailedList("Process activity", ACTIVITY_WIDTHS, Qt.Orientation.Vertical)
+        self.task = QPlainTextEdit(readOnly=True)
+        self.task.setAccessibleName("Task")
+        self.task.document().setDocumentMargin(14)
+        for title, layout in (
+            ("Result", self._result),
+            ("Activity", column(self.activity)),
+            ("Task", column(self.task)),
+        ):
+            panel = Panel()
+            panel.setLayout(layout)
+            self.add(panel, title)
+
+    def show_workload(self, workloads: Workloads, workload: Workload, region: Region) -> None:
+        before, self._shown = self._shown, workload
+        if not before or before.id != workload.id:
+            self.activity.clear()
+            self._task = workloads.task(workload.id)
+            self.task.setPlainText(_task_text(workload, self._task))
+        if workload != before:
+            clear(self._result)
+            self._result.addWidget(self._outcome(workloads, workload, region))
+        for line in workloads.activity(workload.id, len(self.activity)):
+            self._log(line)
+
+    def _log(self, line: Activity) -> None:
+        moment, seconds = f"{datetime.fromtimestamp(line.at):%H:%M:%S}", f"{line.seconds:.2f}" * bool(line.seconds)
+        texts = moment, line.kind.capitalize(), line.tool, line.arguments, seconds, line.text
+        item = self.activity.add(texts, partial(_activity_text, line))
+        item.setIcon(1, icon(*MARKS[line.kind]))
+
+    def _outcome(self, workloads: Workloads, workload: Workload, region: Region) -> QWidget:
+        if workload.status in (Status.NEW, Status.RUNNING):
+            title = f"{workload.agent} is working" if workload.status is Status.RUNNING else "Waiting its turn"
+            return EmptyState("sync", title, "Activity shows each step. You can go on with your own work meanwhile.")
+        proposal = workloads.proposal(workload)
+        parts = self._account(workload, proposal, workloads.outputs(workload.id))
+        account = scrolling(column(*parts, None, margins=16, spacing=12))
+        if not (proposal and proposal.basis.changes):
+            return account
+        state = (
+            "Applied" if workload.applied else "Would change" if workload.status is Status.WAITING else "Not applied"
+        )
+        heading = row(Label(state, "strong"), margins=(10, 10, 10, 0))
+        changes = frame(column(heading, ChangeSetView(proposal.basis.changes, region)))
+        return split(Qt.Orientation.Horizontal, (account, 400), (changes, 520))
+
+    def _account(
+        self, workload: Workload, proposal: Proposal | None, outputs: Mapping[str, bytes]
+    ) -> Iterator[QWidget]:
+        if workload.status is Status.FAILED:
+            yield frame(column(TextView(workload.note), margins=10), "failure")
+        else:
+            reply = MarkdownView()
+            reply.set_text(workload.note or "The agent ended without a word.")
+            yield reply
+        for email in proposal.emails if proposal else ():
+            yield _email_card(email, self._task)
+        for name, content in outputs.items():
+            saving = button("Save…", partial(self._save, name, content), "link")
+            yield frame(row(IconLabel("file"), Label(name, wrap=True), None, saving, margins=(10, 6, 6, 6)), "card")
+
+    def _save(self, name: str, content: bytes) -> None:
+        async def save() -> None:
+            if path := await dialogs.file_to_save(self, "Save the Output", name, f"Output (*{PurePath(name).suffix})"):
+                with files.replacing(path) as draft:
+                    draft.write_bytes(content)
+
+        start(save())
+
+
+def _email_card(email: Email, task: Task) -> QFrame:
+    """All of it is shown, since all of it is approved."""
+    heading = row(IconLabel("mail", "accent"), Label(email.subject, "strong", wrap=True))
+    heading.setStretch(1, 1)
+    facts = [f"To {', '.join(task.recipients)} ({EMAIL_STATES[email.state]})"]
+    facts += [f"Attached: {name}" for name in email.attachments]
+    about = Label("\n".join(facts), "caption", wrap=True)
+    return frame(column(heading, about, TextView(email.body), margins=10, spacing=6), "card")
+
+
+def _task_text(workload: Workload, task: Task) -> str:
+    facts = {"Agent": [workload.agent], "Files": task.files, "Recipients": task.recipients}
+    lines = (f"{caption}: {', '.join(names) or 'none'}" for caption, names in facts.items())
+    return "\n".join([*lines, "", clipped(task.text, LONG_TEXT)])
+
+
+def _activity_text(line: Activity) -> str:
+    return f"{line.tool} {line.arguments}\n\n{line.text}".strip()
