@@ -10,7 +10,8 @@ TABLE = Table(50000, "Entry", (NUMBER, NOTE), (Key("PK", ("No.",)),))
 
 
 class Endless:
-    triggers = ("Entry.OnModify",)
+    triggers_run = ("Entry.OnModify",)
+    caveat = ""
 
     def tallies(self):
         return [TableTally("Entry", modified=10**9)]
