@@ -102,6 +102,8 @@ class Transactions:
         self._resume("BEGIN IMMEDIATE")
         self._refuse_if_read_only(run)
         self.locked = self._state.is_tentative = True
+        # After some errors SQLite rolls back by itself, and would then commit each write that follows.
+        self._database.connection.set_commit_hook(lambda: True)
         if run.mode in (Mode.RECORD, Mode.REHEARSE):
             self._session = apsw.Session(self._database.connection, "main")
         if run.mode is Mode.REHEARSE:
@@ -190,7 +192,9 @@ class Transactions:
                 self._history.trim()
         changed = bool(part) or run.mode is not Mode.RECORD
         self._save_statistics()
-        self._database.query("UPDATE company SET revision = revision + ?; COMMIT", [changed])
+        self._database.query("UPDATE company SET revision = revision + ?", [changed])
+        self._database.connection.set_commit_hook(None)
+        self._database.query("COMMIT")
         run.entry, run.redefinitions, run.origins = entry, (), ()
         self._state.revision += changed
         self._installs, self._state.is_tentative = self._state.installs, False
@@ -238,6 +242,7 @@ class Transactions:
         """Leaves whatever transaction is open."""
         self._close_writes()
         self.locked = False
+        self._database.connection.set_commit_hook(None)
         if self._session:
             self._session.close()
             self._session = None

@@ -42,6 +42,8 @@ def sql(
     with terminal(company, read_only, sheet=sheet, yes=yes or dry_run) as here:
         outcome = run_sql(here.context, script, file.name if file else "", rehearse=dry_run)
         report(outcome, str(file or "statement"), dry_run=dry_run)
+        if not (outcome.grids or outcome.notes):
+            raise WorkspaceError("There is no statement to run.")
         if output:
             _export(here.context, outcome.grids, output)
         else:

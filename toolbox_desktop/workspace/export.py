@@ -11,7 +11,7 @@ from sqlengine.values import dates
 from sqlengine.values.decimals import plain
 from sqlengine.values.formatting import XML, format_value
 from sqlengine.values.region import INVARIANT, Region
-from sqlengine.values.types import CHOICES, NUMBERS, TEXTS, FieldType, Kind, Value
+from sqlengine.values.types import CHOICES, HELD_AS_STR, NUMBERS, TEXTS, FieldType, Kind, Value
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.results import Column
@@ -40,10 +40,16 @@ def plain_text(type: FieldType) -> Callable[[Value], str]:
 
 def write_csv(columns: Sequence[Column], rows: Rows, stream: TextIO, *, for_spreadsheet: bool = False) -> None:
     guard = guarded if for_spreadsheet else str
-    spell = [guard if column.type.kind in TEXTS else plain_text(column.type) for column in columns]
+    spell = [(_spreadsheet_text if for_spreadsheet else plain_text)(column.type) for column in columns]
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(guard(column.name) for column in columns)
     writer.writerows(["" if v is None else text(v) for text, v in zip(spell, row, strict=True)] for row in rows)
+
+
+def _spreadsheet_text(type: FieldType) -> Callable[[Value], str]:
+    """Option names and date formulas can look like formulas too."""
+    text = plain_text(type)
+    return (lambda value: guarded(text(value))) if type.kind in CHOICES | HELD_AS_STR else text
 
 
 def write_json(columns: Sequence[Column], rows: Rows, stream: TextIO) -> None:

@@ -30,8 +30,9 @@ def limited() -> Iterator[None]:
         threading.Thread(target=_watch, args=(threading.get_ident(), ended, turn), daemon=True).start()
         yield
     finally:
+        ended.set()
         with turn:
-            ended.set()
+            pass  # an error that is being raised lands here, and not in whatever follows
 
 
 def _watch(thread: int, ended: threading.Event, turn: "threading.Lock") -> None:

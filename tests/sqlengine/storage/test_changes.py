@@ -228,3 +228,13 @@ def test_rows_that_swap_or_respell_their_keys_are_applied_and_undone(company, sw
     company.undo()
     company.undo()
     assert contents(company) == before
+
+
+@pytest.mark.parametrize("rehearse", [True, False])
+def test_nothing_slips_through_after_sqlite_has_rolled_back_by_itself(company, rehearse):
+    committed(company, "1")
+    with pytest.raises(CompanyError), company.run("Goes on", rehearse=rehearse):
+        post(company, "A", "2")
+        company.database.query("ROLLBACK")  # as after an error in a callback, which AL may catch
+        post(company, "A", "3")
+    assert amounts(company) == ["1"]

@@ -6,12 +6,15 @@ import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from sqlengine.storage import database
 from sqlengine.storage.company import Company
 from tests.support.provider import Say
+from toolbox_desktop.workspace import companies
+from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.jobs import changes
 
 NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
@@ -153,9 +156,10 @@ with files.replacing(pathlib.Path(sys.argv[1])) as draft:
         (("run", "job.al", "--sheet-out", "gone/out.csv"), "does not exist"),
         (("sql", f"{RENAME}; {NAME}", "--output", "folder.csv"), "the name of a folder"),
         (("sql", RENAME, "--output", "out.csv"), "No statement gives rows"),
+        (("sql", "/* nothing */"), "no statement to run"),
     ],
 )
-def test_an_output_that_cannot_be_written_is_refused_before_anything_runs(
+def test_a_command_that_could_not_give_its_output_changes_nothing(
     toolbox, program, query, monkeypatch, arguments, told
 ):
     monkeypatch.chdir(folder := program(COMMIT_THEN % "").parent)
@@ -189,6 +193,14 @@ def test_a_damaged_store_is_named_and_does_not_keep_anyone_from_their_data(toolb
     assert (home.path / "toolbox.db").read_text() == damaged
 
 
+def test_the_window_names_a_damaged_store(home):
+    (home.path / "toolbox.db").write_text("not a database " * 20)
+    with started() as window:
+        told = next((line for line in window.stderr if "toolbox.db" in line), "")
+        window.kill()
+    assert "cannot be used" in told
+
+
 def test_a_default_company_that_is_gone_can_be_replaced(toolbox, home):
     (home.companies / "default.txt").write_bytes(b"G\xf8ne")
     assert "does not exist" in toolbox("sql", NAME).err
@@ -215,3 +227,10 @@ def test_commands_work_without_a_console(home, monkeypatch):
         monkeypatch.setattr(sys, name, value)
     with pytest.raises(SystemExit, match="0"):
         main()
+
+
+def test_two_first_uses_at_once_share_one_demo():
+    with ThreadPoolExecutor() as pool:
+        first, second = pool.map(companies.locate, [Home(), Home()], [None, "demo"])
+    assert first == second
+    assert list(Home().path.rglob("*.company")) == [first]

@@ -79,3 +79,10 @@ def test_the_sheet_joins_to_a_table(query, tmp_path):
 
 def test_wrong_usage_is_status_2(toolbox):
     assert toolbox("sql").status == toolbox("sql", "SELECT 1", "--format", "xml").status == 2
+
+
+def test_a_date_formula_in_a_csv_file_stays_text(toolbox, tmp_path):
+    terms = """UPDATE "Payment Terms" SET "Due Date Calculation" = '-1D' WHERE Code <> '';
+        SELECT DISTINCT "Due Date Calculation" FROM "Payment Terms";"""
+    assert toolbox("sql", terms, "--output", tmp_path / "terms.csv").status == 0
+    assert (tmp_path / "terms.csv").read_text(encoding="utf-8-sig").splitlines()[1:] == ["'-1D"]

@@ -1,0 +1,58 @@
+"""The window with damaged files, a full disk, and a second window."""
+
+import errno
+import os
+
+import pytest
+from PySide6.QtWidgets import QLabel
+
+RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
+RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
+
+
+def said(widget):
+    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+@pytest.mark.parametrize(
+    "layout", [bytes(range(256)), b"[General]\nzoom=x\ngeometry=7\neditor=@Rect(1)\npage=1,2\ntheme=@Point(1 2)\n"]
+)
+def test_damaged_layout_and_draft_files_do_not_keep_the_window_from_opening(home, launch, layout):
+    (home.path / "window.ini").write_bytes(layout)
+    (home.folder("drafts") / "draft.al").write_text("begin Message('Mine'); end;")
+    (home.folder("drafts") / "draft.al.json").write_bytes(layout)
+    app = launch()
+    assert (app.al.text, app.al.is_modified) == ("begin Message('Mine'); end;", True)
+
+
+def test_a_damaged_company_is_named_and_the_editors_still_work(home, launch):
+    (home.companies / "Torn.company").write_text("not a database " * 20)
+    app = launch(company="Torn")
+    app.wait(lambda: "Torn has a damaged file" in said(app.window))
+    app.write(app.al, "begin end;")
+    app.quit()
+    assert launch().al.text == "begin end;"
+
+
+def test_closing_on_a_full_disk_warns_that_the_text_is_not_kept(app, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    app.write(app.al, "begin Message('Mine'); end;")
+    app.press("Ctrl+Q")
+    dialog = app.dialog()
+    assert "No space left on device" in said(dialog)
+    dialog.reject()
+    app.dialog_closes()
+    assert (app.shell.closed.is_set(), app.al.text) == (False, "begin Message('Mine'); end;")
+
+
+def test_two_windows_share_a_company(app, launch):
+    app.run(app.sql, RENAMED)
+    second = launch()
+    second.wait(lambda: second.workspace.info)
+    second.run(second.sql, RENAME)
+    app.activate(app.shell)
+    app.run(app.sql, RENAMED)
+    assert app.workspace.last_runs["sql"].outcome.grids[0].first_rows == [(1,)]
