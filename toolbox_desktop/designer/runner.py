@@ -36,7 +36,7 @@ class Runner:
         self.workloads = Workloads(workspace.store, workspace.company, workspace.ai.providers.keys.scrub)
         self.workspace = workspace.aside()
         self._asked = asked
-        self._running: dict[int, asyncio.Task[None]] = {}
+        self._stoppable: dict[int, asyncio.Task[None]] = {}
 
     def close(self) -> None:
         self.workspace.programs.close()
@@ -58,11 +58,11 @@ class Runner:
         with self._claimed(id):
             if self.workloads.get(id).status not in (Status.NEW, Status.RUNNING):
                 return
-            task = self._running[id] = asyncio.ensure_future(self._process(id))
+            task = self._stoppable[id] = asyncio.ensure_future(self._process(id))
             try:
                 await asyncio.wait([task])
             finally:
-                del self._running[id]
+                self._stoppable.pop(id, None)
                 await self._wind_up(id, task)
 
     async def _wind_up(self, id: int, task: asyncio.Task[None]) -> None:
@@ -79,7 +79,7 @@ class Runner:
             self._fail(id, f"ToolBox failed unexpectedly ({type(error).__name__}: {error}).")
 
     def stop(self, id: int) -> None:
-        if task := self._running.get(id):
+        if task := self._stoppable.get(id):
             task.cancel()
         else:
             with self._claimed(id):
@@ -158,6 +158,7 @@ class Runner:
             self.workloads.move(workload.id, Status.WAITING, reply)
 
     async def _carry_out(self, workload: Workload, *, unattended: bool) -> None:
+        self._stoppable.pop(workload.id, None)  # from here on, Stop could not keep its promise
         proposal = self.workloads.proposal(workload)
         assert proposal
         async with self._postman(proposal) as postman:

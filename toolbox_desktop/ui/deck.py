@@ -79,7 +79,8 @@ class Deck(QWidget):
         self.front(self.panels[next(filter(self.tabs.isTabVisible, order))], focus=True)
 
     def offer(self, panel: Panel, offered: bool) -> None:
-        self.tabs.setTabVisible(self.panels.index(panel), offered)
+        if self.tabs.isTabVisible(index := self.panels.index(panel)) != offered:  # else Qt forgets a pending layout
+            self.tabs.setTabVisible(index, offered)
 
     def retitle(self, panel: Panel, title: str) -> None:
         self.tabs.setTabText(self.panels.index(panel), literal(title))

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTreeWidget, QTreeWidgetItem
 
+from toolbox_desktop.ui.lists import ROW_HEIGHT
 from toolbox_desktop.ui.theme import code_font
 from toolbox_desktop.ui.widgets import column, split
 
@@ -35,7 +36,10 @@ class DetailedList(QFrame):
 
     def add(self, texts: Sequence[str], detail: Callable[[], str]) -> QTreeWidgetItem:
         self._details.append(detail)
-        return QTreeWidgetItem(self.tree, [" ".join(text[:LONGEST_CELL].split()) for text in texts])
+        item = QTreeWidgetItem([" ".join(text[:LONGEST_CELL].split()) for text in texts])
+        item.setSizeHint(0, QSize(0, ROW_HEIGHT))
+        self.tree.addTopLevelItem(item)
+        return item
 
     def clear(self) -> None:
         self.tree.clear()

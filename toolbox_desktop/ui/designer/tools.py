@@ -41,7 +41,7 @@ class ParameterRow(QFrame):
 
     def __init__(self, parameter: ToolParameter) -> None:
         super().__init__()
-        self.name, self.description, self.test_value = map(text_box, ("Parameter", "What it means", "Test value"))
+        self.name, self.description, self.test_value = map(text_box, ("Parameter", "What it means", "Used by Test"))
         self.type = QComboBox()
         self.type.setAccessibleName("Type")
         self.type.addItems(list(JSON_TYPES))
@@ -56,7 +56,9 @@ class ParameterRow(QFrame):
             box.setCursorPosition(0)
             box.textChanged.connect(self.edited)
         first = row(self.name, self.type, icon_button("close", "Remove the parameter", self.removed.emit), spacing=6)
-        self.setLayout(column(first, self.description, self.test_value, margins=8, spacing=6))
+        rest = dialogs.form(("Description", self.description), ("Test value", self.test_value))
+        rest.setSpacing(6)
+        self.setLayout(column(first, rest, margins=8, spacing=6))
         styled(self, "card")
 
     def read(self) -> ToolParameter:

@@ -19,10 +19,22 @@ from toolbox_desktop.ui.designer.detailed_list import DetailedList
 from toolbox_desktop.ui.designer.shelf import scrolling
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.tasks import start
-from toolbox_desktop.ui.widgets import EmptyState, IconLabel, Label, button, clear, column, frame, row, split
+from toolbox_desktop.ui.widgets import (
+    ElidedLabel,
+    EmptyState,
+    IconLabel,
+    Label,
+    button,
+    clear,
+    column,
+    frame,
+    row,
+    split,
+)
 from toolbox_desktop.workspace import files
+from toolbox_desktop.workspace.results import tallies_text
 
-ACTIVITY_WIDTHS = {"Time": 76, "Step": 96, "Tool Used": 190, "Arguments": 200, "Seconds": 70, "Result": 0}
+ACTIVITY_WIDTHS = {"Time": 76, "Step": 112, "Tool Used": 190, "Arguments": 200, "Seconds": 70, "Result": 0}
 MARKS = {
     "reply": ("comment", "accent"),
     "tool": ("check", "success"),
@@ -80,9 +92,11 @@ class WorkloadView(Deck):
         state = (
             "Applied" if workload.applied else "Would change" if workload.status is Status.WAITING else "Not applied"
         )
-        heading = row(Label(state, "strong"), margins=(10, 10, 10, 0))
-        changes = frame(column(heading, ChangeSetView(proposal.basis.changes, region)))
-        return split(Qt.Orientation.Horizontal, (account, 400), (changes, 520))
+        tallies = Label(tallies_text(proposal.basis.changes.tallies()), "caption", wrap=True)
+        heading = column(Label(state, "strong"), tallies, margins=(10, 14, 10, 0), spacing=2)
+        changes = column(heading, ChangeSetView(proposal.basis.changes, region))
+        changes.setStretch(1, 1)
+        return split(Qt.Orientation.Horizontal, (account, 400), (frame(changes), 520))
 
     def _account(
         self, workload: Workload, proposal: Proposal | None, outputs: Mapping[str, bytes]
@@ -97,7 +111,7 @@ class WorkloadView(Deck):
             yield _email_card(email, self._task)
         for name, content in outputs.items():
             saving = button("Save…", partial(self._save, name, content), "link")
-            yield frame(row(IconLabel("file"), Label(name, wrap=True), None, saving, margins=(10, 6, 6, 6)), "card")
+            yield frame(row(IconLabel("file"), ElidedLabel(name), None, saving, margins=(10, 6, 6, 6)), "card")
 
     def _save(self, name: str, content: bytes) -> None:
         async def save() -> None:
