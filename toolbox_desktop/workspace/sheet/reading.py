@@ -69,6 +69,6 @@ def _typed_rows(csv: Delimited) -> tuple[list[list[Cell]], list[str]]:
 
 
 def _as_in_a_sheet(value: Cell) -> Cell:
-    if isinstance(value, datetime) and value.tzinfo and value.year > 1970:  # a sheet knows no zones
+    if isinstance(value, datetime) and value.tzinfo and 1970 < value.year < 3000:  # a sheet knows no zones
         return value.astimezone().replace(tzinfo=None)
     return whole_if_written_so(value) if isinstance(value, Decimal) else value

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from math import isfinite
 from typing import TypeAlias, TypeGuard
 
 from sqlengine.values.decimals import plain
@@ -54,6 +55,8 @@ def excel_digits(number: Decimal | float) -> Decimal | None:
 
 def exact(raw: RawCell) -> Cell:
     if isinstance(raw, float):
+        if not isfinite(raw):
+            return Unreadable("#NUM!")
         return int(raw) if raw.is_integer() else excel_digits(raw) or Decimal(str(raw))
     return str(raw) if isinstance(raw, timedelta) else None if raw == "" else raw
 
