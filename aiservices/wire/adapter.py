@@ -45,6 +45,8 @@ class Adapter(ABC):
     def read(self, event: Json) -> str:
         """Takes in one event, and gives the text that it adds to the answer."""
         text = self._read(event)
+        if not isinstance(text, str):
+            raise TypeError(text)
         self._shown.append(text)
         return text
 
@@ -68,7 +70,8 @@ class Adapter(ABC):
 
 def make_call(call_id: str | None, name: str | None, arguments: str) -> ToolCall:
     """A missing id becomes nine letters and digits, the one form that every provider accepts."""
-    return ToolCall(call_id or f"c{secrets.token_hex(4)}", name or "unnamed", well_formed(arguments.strip()) or "{}")
+    parts = call_id or f"c{secrets.token_hex(4)}", name or "unnamed", arguments.strip() or "{}"
+    return ToolCall(*map(well_formed, parts))
 
 
 def declaration(tool: Tool, schema_key: str) -> Json:

@@ -169,11 +169,14 @@ class Client:
     def _outcome(self, adapter: Adapter) -> tuple[Reply, ProviderError | None]:
         if adapter.finish is None:
             raise Failure.DROPPED.of(self.provider, "the reply was not finished", DROPPED_WAIT)
-        failure = finish_failure(self.provider, adapter.finish)
+        try:
+            failure, reply = finish_failure(self.provider, adapter.finish), adapter.reply()
+        except _MALFORMED:
+            raise Failure.GARBLED.of(self.provider, "a part of the reply is of the wrong type") from None
         error = failure.of(self.provider, self._redacted(adapter.finish)) if failure else None
         if error and error.trouble is not Trouble.OTHER:
             raise error
-        return adapter.reply(), error
+        return reply, error
 
     def _redacted(self, text: str) -> str:
         """Also of the key as JSON spells it."""

@@ -120,6 +120,22 @@ def test_a_missing_id_is_made_in_mistrals_form_and_no_arguments_mean_none(bench)
     assert bench.seen(ToolResult)[0].text == "waited"
 
 
+@pytest.mark.parametrize(
+    "chunk",
+    [delta(-1), delta(content=1.5), delta(reasoning_content=-1), fragment(0, 7, name="wait"), fragment(0, name=[1])],
+)
+def test_a_field_of_the_wrong_type_is_the_providers_fault(bench, chunk):
+    bench.serve("custom", stream(delta(content="Hi"), chunk, DONE))
+    assert "cannot be used" in bench.send().error.cause
+
+
+def test_half_a_character_in_a_calls_id_is_replaced(bench):
+    call = rb'data: {"choices":[{"delta":{"tool_calls":[{"id":"\ud800","function":{"name":"x"}}]}}]}' + b"\n\n"
+    bench.serve("custom", stream(call, DONE), "Done.")
+    assert bench.send() == TurnEnded()
+    assert bench.seen(ToolResult)[0].call.id == "\ufffd"
+
+
 def test_the_last_usage_counts(bench):
     counts = (sse({"choices": [], "usage": {"prompt_tokens": 9, "completion_tokens": n}}) for n in (1, 2, 3))
     bench.serve("custom", stream(delta(content="Hi"), *counts, DONE))
