@@ -5,103 +5,185 @@ python packaging/bootstrap.py test       runs the linters and the tests
 python packaging/bootstrap.py ARGUMENTS  runs `toolbox ARGUMENTS`
 """
 
+from __future__ import annotations  # so that an older Python gets as far as being told
+
 import ctypes
 import hashlib
 import os
+import shlex
 import shutil
+import signal
+import sqlite3
 import subprocess
 import sys
-import venv
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
-SCRIPTS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+UNFINISHED = "unfinished"
 
-# What Qt loads on Linux, with its package under each of the MANAGERS.
-LIBRARIES = {
-    "libEGL.so.1": ("libegl1", "mesa-libEGL", "libglvnd"),
-    "libGL.so.1": ("libgl1", "mesa-libGL", "libglvnd"),
-    "libglib-2.0.so.0": ("libglib2.0-0", "glib2", "glib2"),
-    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs", "dbus"),
-    "libfontconfig.so.1": ("libfontconfig1", "fontconfig", "fontconfig"),
-    "libX11-xcb.so.1": ("libx11-xcb1", "libX11-xcb", "libx11"),
-    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon", "libxkbcommon"),
-    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
-    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
-    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
-    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image", "xcb-util-image"),
-    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
-    "libxcb-render-util.so.0": ("libxcb-render-util0", "xcb-util-renderutil", "xcb-util-renderutil"),
-    "libxcb-util.so.1": ("libxcb-util1", "xcb-util", "xcb-util"),
-    **{
-        f"libxcb-{name}.so.{version}": (f"libxcb-{name}{version}", "libxcb", "libxcb")
-        for name, version in {"randr": 0, "render": 0, "shape": 0, "shm": 0, "sync": 1, "xfixes": 0, "xkb": 1}.items()
-    },
+FONTCONFIG, FONT = "libfontconfig.so.1", "DejaVu"
+# What Qt and its X11 plugin link to, each with its package in Debian and in Arch.
+PACKAGES = {
+    "libEGL.so.1": ("libegl1", "libglvnd"),
+    "libGL.so.1": ("libgl1", "libglvnd"),
+    "libX11.so.6": ("libx11-6", "libx11"),
+    "libX11-xcb.so.1": ("libx11-xcb1", "libx11"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus"),
+    "libfreetype.so.6": ("libfreetype6", "freetype2"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2"),
+    "libgthread-2.0.so.0": ("libglib2.0-0", "glib2"),
+    "libxcb.so.1": ("libxcb1", "libxcb"),
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
+    "libxcb-image.so.0": ("libxcb-image0", "xcb-util-image"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
+    "libxcb-randr.so.0": ("libxcb-randr0", "libxcb"),
+    "libxcb-render.so.0": ("libxcb-render0", "libxcb"),
+    "libxcb-render-util.so.0": ("libxcb-render-util0", "xcb-util-renderutil"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libxcb-shm.so.0": ("libxcb-shm0", "libxcb"),
+    "libxcb-sync.so.1": ("libxcb-sync1", "libxcb"),
+    "libxcb-util.so.1": ("libxcb-util1", "xcb-util"),
+    "libxcb-xfixes.so.0": ("libxcb-xfixes0", "libxcb"),
+    "libxcb-xkb.so.1": ("libxcb-xkb1", "libxcb"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
+    "libzstd.so.1": ("libzstd1", "zstd"),
+    FONTCONFIG: ("libfontconfig1", "fontconfig"),
+    FONT: ("fonts-dejavu-core", "ttf-dejavu"),
 }
-MANAGERS = (("apt-get", "install", "-y"), ("dnf", "install", "-y"), ("pacman", "-S", "--needed", "--noconfirm"))
+MANAGERS = {
+    "apt-get": (["install", "-y", "--no-install-recommends"], lambda need: PACKAGES[need][0]),
+    "pacman": (["-S", "--needed", "--noconfirm"], lambda need: PACKAGES[need][1]),
+    "dnf": (["install", "-y"], lambda need: "font(dejavusans)" if need == FONT else f"{need}()(64bit)"),
+}
 
 
-def quietly(*command: "str | Path") -> None:
-    """Standard output is kept for what the user asked for."""
-    if subprocess.run(command, stdout=sys.stderr, stdin=subprocess.DEVNULL).returncode:
-        sys.exit(f"This failed: {' '.join(map(str, command))}")
+def tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def succeeds(*command: str | Path) -> bool:
+    """Standard input and output are kept for what the user asked for."""
+    return not subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode
+
+
+def require(*command: str | Path) -> None:
+    if not succeeds(*command):
+        sys.exit(f"This failed: {shlex.join(map(str, command))}")
+
+
+def create_environment(folder: Path) -> None:
+    require(sys.executable, "-m", "venv", folder)
+
+
+def pip_install(environment: Path, *arguments: str) -> None:
+    require(environment / SCRIPTS / "python", "-m", "pip", "install", "-q", "--disable-pip-version-check", *arguments)
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """SQLite has the standard library's only lock that is portable and ends with its process."""
+    with closing(sqlite3.connect(ROOT / ".venv.lock", timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def installed() -> list[str]:
+    """The checkout that the environment was made in, the digest of its pyproject.toml, and the extras."""
+    stamp = ENVIRONMENT / "bootstrap.txt"
+    return stamp.read_text("utf-8").split("\n") if stamp.exists() else []
+
+
+def record(*state: str) -> None:
+    ENVIRONMENT.mkdir(exist_ok=True)
+    (ENVIRONMENT / "bootstrap.txt").write_text("\n".join(state), "utf-8")
 
 
 def install_project(extras: str) -> None:
-    """Does nothing while the environment has what pyproject.toml asks for."""
-    version = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = ENVIRONMENT / "installed.txt"
-    if stamp.exists() and stamp.read_text() in (version + extras, version + "[test]"):
+    wanted = [str(ROOT), hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()]
+    has_python = shutil.which("python", path=ENVIRONMENT / SCRIPTS)
+    if has_python and installed() in ([*wanted, extras], [*wanted, "[test]"]):
         return
-    print("Installing ToolBox Desktop into .venv. The first time, this takes a minute.", file=sys.stderr)
-    if not shutil.which("pip", path=SCRIPTS):
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    quietly(SCRIPTS / "python", "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", f"{ROOT}{extras}")
-    stamp.write_text(version + extras)
+    tell("Installing ToolBox Desktop into .venv. The first time, this takes a minute or two.")
+    # pip takes a half-written package for a whole one, and an environment cannot be moved.
+    is_sound = has_python and installed()[:1] in ([], [str(ROOT)])
+    if not is_sound:
+        shutil.rmtree(ENVIRONMENT, ignore_errors=True)
+    record(UNFINISHED)
+    if not (is_sound and shutil.which("pip", path=ENVIRONMENT / SCRIPTS)):
+        create_environment(ENVIRONMENT)
+    pip_install(ENVIRONMENT, "-e", f".{extras}")
+    record(*wanted, extras)
 
 
-def loads(library: str) -> bool:
+def is_present(need: str) -> bool:
     try:
-        ctypes.CDLL(library)
+        library = ctypes.CDLL(FONTCONFIG if need == FONT else need)
     except OSError:
         return False
-    return True
+    if need != FONT:
+        return True
+    library.FcConfigGetFonts.restype = ctypes.POINTER(ctypes.c_int)  # a font set begins with its size
+    fonts = library.FcConfigGetFonts(None, 0)
+    return bool(fonts and fonts[0])
 
 
-def install_qt_libraries() -> None:
-    missing = [library for library in LIBRARIES if sys.platform == "linux" and not loads(library)]
+def provide_for_qt() -> bool:
+    """Whether the system now has all that the window needs. If not, the user has been told what to do."""
+    missing = [need for need in PACKAGES if sys.platform == "linux" and not is_present(need)]
     if not missing:
-        return
-    known = [(number, manager) for number, manager in enumerate(MANAGERS) if shutil.which(manager[0])]
-    if not known:
-        sys.exit(f"Qt needs these libraries. Install them with your package manager: {' '.join(missing)}")
-    number, manager = known[0]
-    command = [*manager, *sorted({LIBRARIES[library][number] for library in missing})]
-    if os.geteuid() != 0:
-        sys.exit(f"Qt needs libraries that this system lacks. Install them with:\n\nsudo {' '.join(command)}")
-    if manager[0] == "apt-get":
+        return True
+    manager = next(filter(shutil.which, MANAGERS), None)
+    if manager is None:
+        tell(f"The window needs these. Install them with your package manager: {' '.join(missing)}")
+        return False
+    options, package = MANAGERS[manager]
+    command = [manager, *options, *sorted(set(map(package, missing)))]
+    if os.geteuid() == 0 and install_as_root(command):
+        return True
+    tell(f"The window needs packages that this system lacks. Install them with:\n\nsudo {shlex.join(command)}\n")
+    return False
+
+
+def install_as_root(command: list[str]) -> bool:
+    if command[0] == "apt-get":
         os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        quietly("apt-get", "update", "-qq")
-    quietly(*command)
+        succeeds("apt-get", "update", "-qq")  # it fails for one stale source, and the others may still serve
+    return succeeds(*command)
 
 
 def test() -> int:
     """Every check runs, even after one has failed."""
     linters = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]
     commands = [*linters, ["pytest", "-q", "-n", "auto", "--maxprocesses=4"]]
-    statuses = [subprocess.run([SCRIPTS / name, *options], cwd=ROOT).returncode for name, *options in commands]
+    statuses = [subprocess.call([ENVIRONMENT / SCRIPTS / name, *options], cwd=ROOT) for name, *options in commands]
     return int(any(statuses))
+
+
+def hand_over(*command: str) -> int:
+    """Signals, Ctrl+C among them, are for `toolbox` to answer."""
+    if os.name != "nt":
+        os.execv(command[0], command)
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("ToolBox Desktop needs Python 3.11 or later.")
-    testing = arguments == ["test"]
-    if testing or not arguments or arguments[0].startswith(("--company", "--read-only")):
-        install_qt_libraries()
-    install_project("[test]" if testing else "")
-    return test() if testing else subprocess.run([SCRIPTS / "toolbox", *arguments]).returncode
+    is_testing = arguments == ["test"]
+    opens_window = not arguments or arguments[0].startswith(("--company", "--read-only"))
+    is_lacking = (is_testing or opens_window) and not provide_for_qt()
+    if is_lacking and opens_window and os.environ.get("QT_QPA_PLATFORM", "xcb") == "xcb":
+        return 1  # the tests, and Qt's other platforms, need only some of it
+    with one_at_a_time():
+        install_project("[test]" if is_testing else "")
+    return test() if is_testing else hand_over(str(ENVIRONMENT / SCRIPTS / "toolbox"), *arguments)
 
 
 if __name__ == "__main__":
