@@ -2,6 +2,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from tests.support.packages import rapidstart
 from tests.toolbox_desktop.ui.driver import cells, titles
+from toolbox_desktop.workspace.jobs.changes import list_changes
 
 
 def saved(folder, name, text):
@@ -16,7 +17,6 @@ def previewed(app):
 
 
 def choose(app, box, text):
-    """With the keyboard, an entry at a time."""
     box.setFocus()
     app.press("Alt+Down")
     view = box.view()
@@ -80,3 +80,21 @@ def test_a_package_goes_into_the_open_company_and_undo_takes_its_table_away(app,
 
     wait_for(app.workspace.undo())
     app.wait(lambda: "Territory" not in titles(app.window.explorer.list))
+
+
+def test_cancel_stops_an_import_that_would_never_end(app, tmp_path, toolbox, wait_for):
+    (folder := tmp_path / "app").mkdir()
+    (folder / "Slow.al").write_text(
+        "table 50100 Slow { fields { field(1; Id; Integer) { } } trigger OnInsert() begin while Id > 0 do; end; }"
+    )
+    assert toolbox("app", "install", folder).status == 0
+    app.drop(saved(tmp_path, "Slow.csv", "Id\n1\n"), app.al.editor)
+    dialog = previewed(app)
+    choose(app, dialog.destination.choice, "Demo")
+    app.wait(dialog.main.isEnabled)
+    dialog.triggers.setChecked(True)
+    app.click("Import", dialog)
+    app.wait(lambda: dialog.prompts.doing.text() == "Importing Slow")
+    app.click("Cancel", dialog)
+    app.dialog_closes()
+    assert wait_for(app.workspace.programs.call(list_changes)) == []

@@ -101,3 +101,8 @@ def test_a_csv_holds_one_sheet(tmp_path):
     (path := tmp_path / "a.csv").write_text("A\n1\n")
     with pytest.raises(WorkspaceError, match="holds one sheet"):
         edit(path, {(0, 0): 1}, sheet="Second")
+
+
+def test_the_last_moment_of_the_calendar_is_read_in_any_zone(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Until\n9999-12-31T23:59:59-12:00\n")
+    assert read_book(path).sheets["Sheet1"][1][0].year == 9999

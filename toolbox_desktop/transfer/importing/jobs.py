@@ -1,12 +1,12 @@
 """The import jobs. The window imports this module only to name one, so each imports its engine when it runs."""
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from sqlengine.storage.company import Company
 from toolbox_desktop.transfer.importing.choices import Choices, Preview
+from toolbox_desktop.transfer.receiving import receiving
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
@@ -30,10 +30,7 @@ def import_file(
     context: Context, path: Path, choices: Choices, *, new_company: str | None = None, dry_run: bool = False
 ) -> Outcome:
     """A refusal is an EngineError, and changes nothing. A new company appears only if the import succeeds."""
-    if new_company is None:
-        return _import(context, context.company, path, choices, dry_run)
-    with companies.drafting(context.home, new_company) as company:
-        company.configure(replace(company.settings, region=context.company.settings.region))
+    with receiving(context, new_company) as company:
         return _import(context, company, path, choices, dry_run)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QWidget
 
 from sqlengine.schema.model import ObjectInfo
 from toolbox_desktop.transfer.importing import jobs
@@ -13,8 +13,9 @@ from toolbox_desktop.transfer.importing.choices import Choices, Preview
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.tasks import Latest
 from toolbox_desktop.ui.transfer.dialog import Destination, TransferDialog
+from toolbox_desktop.ui.transfer.lines import Lines
 from toolbox_desktop.ui.transfer.mapping import LEAVE_OUT, NEW_FIELD, NEW_TEXT, MappingView, Question
-from toolbox_desktop.ui.widgets import Label, button, column, frame, row, styled
+from toolbox_desktop.ui.widgets import Label, button, column, frame, row
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.jobs.objects import list_objects
 from toolbox_desktop.workspace.results import counted
@@ -24,7 +25,6 @@ from toolbox_desktop.workspace.workspace import Workspace
 
 AS_SHEET = 2  # a dialog's result, beside rejected and accepted
 _SIZE = QSize(820, 620)
-_MOST_LINES = 6  # of notes and problems, beyond which they scroll
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,9 +69,7 @@ class ImportDialog(TransferDialog):
             question.answered.connect(self._answered)
         self.mapping, self.summary = MappingView(), Label(role="caption")
         self.mapping.chosen.connect(self._map)
-        self.remarks = styled(QPlainTextEdit(readOnly=True), "input")
-        self.remarks.setAccessibleName("Notes and problems")
-        self.remarks.hide()
+        self.remarks = Lines("Notes and problems")
         below = row(self.summary, None, button("Read the File Again", self._look, "link"))
         card = frame(column(self.mapping, margins=4), "card")
         layout = column(self._form, *self.questions.values(), card, below, self.remarks, spacing=8)
@@ -135,7 +133,7 @@ class ImportDialog(TransferDialog):
         self.mapping.present(preview, self._choices.texts)
         self.summary.setText(_summary(preview))
         bad = preview.bad_cells
-        self._remark([*map(str, bad.cells if bad else ()), *preview.notes])
+        self.remarks.present([*map(str, bad.cells if bad else ()), *preview.notes])
         problems = [*preview.obstacles, *([f"Mend {counted(bad.count, 'bad cell')} in the file first."] if bad else [])]
         self.problem.setText(" ".join(problems))
         self.problem.setVisible(bool(problems))
@@ -151,15 +149,10 @@ class ImportDialog(TransferDialog):
         self.sheet.clear()
         self.sheet.addItems(preview.sheets)
 
-    def _remark(self, lines: list[str]) -> None:
-        self.remarks.setPlainText("\n".join(lines))
-        self.remarks.setFixedHeight(self.fontMetrics().lineSpacing() * min(max(len(lines), 2), _MOST_LINES) + 22)
-        self.remarks.setVisible(bool(lines))
-
     def _failed(self, reason: str) -> None:
         self.mapping.clear()
         self.summary.clear()
-        self._remark([])
+        self.remarks.present([])
         self.problem.setText(reason)
         self.problem.show()
 
@@ -173,7 +166,7 @@ class ImportDialog(TransferDialog):
         finally:
             self._set_enabled(True)
         if outcome.failure:
-            self._remark(outcome.failure.message.splitlines()[1:])
+            self.remarks.present(outcome.failure.message.splitlines()[1:])
             raise WorkspaceError(outcome.summary)
         tables = self.preview.tables if self.preview else []
         only = ObjectInfo("table", tables[0].id, tables[0].name) if len(tables) == 1 else None
