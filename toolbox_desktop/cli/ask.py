@@ -60,8 +60,8 @@ def _print(event: Event) -> None:
 
 
 def ask(
-    agent: Annotated[str, typer.Argument(help="al, sql, or the name of a designed agent.")],
-    message: str,
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="al, sql, or the name of a designed agent.")],
+    message: Annotated[str, typer.Argument(metavar="MESSAGE", help="What you ask of it.")],
     attach: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="May be given several times.")] = None,
     resume: Annotated[int | None, typer.Option(metavar="ID", help="Go on with a saved conversation.")] = None,
     yes: YesOption = False,

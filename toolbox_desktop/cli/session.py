@@ -1,15 +1,16 @@
 """For commands that drive agents or tools, whose jobs run in workers as they do in the window."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import closing
+import signal
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import closing, contextmanager
 
 import typer
 
 from sqlengine.storage.changes import ChangeSet
 from toolbox_desktop.agents.bench import Absent
 from toolbox_desktop.cli.output import notify
-from toolbox_desktop.cli.terminal import confirm, is_attended
+from toolbox_desktop.cli.terminal import confirm, is_attended, tell_change_set
 from toolbox_desktop.workspace.change_text import change_lines
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.workspace import Workspace
@@ -23,7 +24,20 @@ def opened(company: str | None, read_only: bool, work: Callable[[Workspace], Awa
         await work(workspace)
 
     with closing(Workspace(Home(), company, read_only=read_only)) as workspace:
+        workspace.approval_observers.append(tell_change_set)
         asyncio.run(run())
+
+
+@contextmanager
+def _prompting() -> Iterator[None]:
+    """asyncio would hold Ctrl+C back until the question had been answered."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        yield
+    except typer.Abort:
+        raise KeyboardInterrupt from None
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 class TerminalReviewer(Absent):
@@ -34,13 +48,15 @@ class TerminalReviewer(Absent):
 
     async def ask(self, title: str, text: str, accept: str, decline: str) -> bool:
         notify(text)
-        return confirm(title)
+        with _prompting():
+            return confirm(title)
 
     async def approve(self, title: str, change_set: ChangeSet) -> tuple[bool, str]:
         notify("\n".join(change_lines(change_set)))
-        if self._yes or confirm(f"{title}. Approve?"):
-            return True, ""
-        if is_attended():
-            return False, typer.prompt("Why not?", "", show_default=False, err=True)
+        with _prompting():
+            if self._yes or confirm(f"{title}. Approve?"):
+                return True, ""
+            if is_attended():
+                return False, typer.prompt("Why not?", "", show_default=False, err=True)
         notify("Declined, since there is nobody to ask. Add --yes to approve changes to rows.")
         return await super().approve(title, change_set)

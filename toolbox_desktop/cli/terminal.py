@@ -117,6 +117,10 @@ def _tell_what_stays(context: Context) -> None:
             notify(f"Change set {left.entry} ({tallies_text(left.tallies)}) is committed, and stays unless undone.")
 
 
+def tell_change_set(outcome: Outcome) -> None:
+    notify(f"Change set {outcome.entry} ({tallies_text(outcome.tallies)}). `toolbox undo` reverts it.")
+
+
 def report(outcome: Outcome, file: str, *, dry_run: bool) -> None:
     """Tells what a run changed, and exits with 1 if it failed."""
     for note in outcome.notes:
@@ -124,7 +128,7 @@ def report(outcome: Outcome, file: str, *, dry_run: bool) -> None:
     if outcome.rehearsed:
         notify("\n".join(["Dry run: nothing was changed. It would change:", *change_lines(outcome.rehearsed)]))
     elif outcome.entry:
-        notify(f"Change set {outcome.entry} ({tallies_text(outcome.tallies)}). `toolbox undo` reverts it.")
+        tell_change_set(outcome)
     if failure := outcome.failure:
         notify("\n".join(f"{file}:{problem}" for problem in failure.problems) or f"error: {failure.message}")
         raise typer.Exit(1)

@@ -1,12 +1,10 @@
 """Starts the window."""
 
 import asyncio
-import logging
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
-from logging.handlers import RotatingFileHandler
 from typing import TYPE_CHECKING
 
 import qasync
@@ -16,14 +14,14 @@ from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.icons import application_icon
 from toolbox_desktop.ui.preferences import Preferences
 from toolbox_desktop.ui.shell import Shell
-from toolbox_desktop.ui.tasks import LOG_NAME, explain, failures, log, start
+from toolbox_desktop.ui.tasks import explain, failures, log, start
 from toolbox_desktop.ui.theme import MODES, theme
+from toolbox_desktop.workspace.failures import logging_to_file
 from toolbox_desktop.workspace.home import Home
 
 if TYPE_CHECKING:
     from toolbox_desktop.ui.window import MainWindow
 
-LOG_BYTES = 1 << 20
 # Loaded on another thread, and then a part at a time, so that the editor keeps taking keys.
 WITHOUT_QT = ("toolbox_desktop.agents.docked", "markdown_it")
 WITH_QT = ("toolbox_desktop.ui.output.panel", "toolbox_desktop.ui.chat.panel", "toolbox_desktop.ui.menus")
@@ -38,7 +36,7 @@ def main(company: str | None, read_only: bool) -> int:
     application.setQuitOnLastWindowClosed(False)  # the workers are closed first
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal ends it; the drafts are on disk
     sys.excepthook = report_unexpected
-    with qasync.QEventLoop(application) as loop:
+    with logging_to_file(), qasync.QEventLoop(application) as loop:
         asyncio.set_event_loop(loop)
         loop.set_default_executor(ThreadPoolExecutor())  # qasync's own starts ten threads at once
         status: int = loop.run_until_complete(_run(company, read_only))
@@ -78,7 +76,6 @@ async def _run(company: str | None, read_only: bool) -> int:
         shell = Shell(home)
         shell.show()
         await asyncio.sleep(BREATH)
-        _log_to(home)
         await load(shell, company, read_only)
     except Exception as error:
         print(reason := explain(error), file=sys.stderr)
@@ -86,8 +83,3 @@ async def _run(company: str | None, read_only: bool) -> int:
         return 1
     await shell.closed.wait()
     return 0
-
-
-def _log_to(home: Home) -> None:
-    file = RotatingFileHandler(home.path / LOG_NAME, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
-    logging.basicConfig(handlers=[file], format="%(asctime)s %(levelname)s %(name)s: %(message)s")

@@ -14,9 +14,10 @@ from toolbox_desktop.ui.commands import Menu
 from toolbox_desktop.ui.grid.result_grid import ResultGrid
 from toolbox_desktop.ui.lists import Entry
 from toolbox_desktop.ui.pages.script_page import ScriptPage
-from toolbox_desktop.ui.tasks import LOG_NAME, start
+from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.theme import MODES, Mode, theme
 from toolbox_desktop.ui.window import MainWindow
+from toolbox_desktop.workspace.failures import log_path
 from toolbox_desktop.workspace.jobs.companies import list_companies
 
 MENUS: list[Menu[MainWindow]] = [
@@ -401,9 +402,10 @@ def shortcuts(window: MainWindow) -> None:
 
 
 @HELP.command("Open Log")
-def open_log(window: MainWindow) -> None:
+def open_log(_: MainWindow) -> None:
     """The details of anything that went wrong inside ToolBox."""
-    QDesktopServices.openUrl(QUrl.fromLocalFile(window.workspace.home.path / LOG_NAME))
+    log_path().touch()
+    QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
 
 
 @HELP.command("About ToolBox Desktop")

@@ -7,12 +7,10 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from aiservices.errors import AiError
-from sqlengine.errors import EngineError
+from toolbox_desktop.workspace import failures as told
 
 T = TypeVar("T")
 
-LOG_NAME = "toolbox.log"
 UNEXPECTED = "Something went wrong inside ToolBox. Your text is kept, and Help > Open Log has the details."
 
 log = logging.getLogger("toolbox")
@@ -29,13 +27,7 @@ failures = _Failures()
 
 
 def explain(error: BaseException) -> str:
-    """What to tell the user. Anything but a refusal or trouble with a file is a bug, and goes to the log."""
-    if isinstance(error, EngineError | AiError):
-        return str(error)
-    if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
-    log.error("Unexpected error", exc_info=error)
-    return UNEXPECTED
+    return told.explain(error, UNEXPECTED)
 
 
 def start(work: Coroutine[Any, Any, T], report: Callable[[str], object] = failures.reported.emit) -> asyncio.Task[T]:

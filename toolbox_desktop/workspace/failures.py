@@ -11,7 +11,7 @@ from toolbox_desktop.workspace.home import Home, default_path
 
 _LOG_BYTES = 1 << 20  # beyond which it starts afresh
 
-log = logging.getLogger("toolbox")
+_log = logging.getLogger(__name__)
 
 
 def log_path() -> Path:
@@ -24,7 +24,7 @@ def explain(error: BaseException, unexpected: str) -> str:
         return str(error)
     if isinstance(error, OSError):
         return ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
-    log.error("Unexpected error", exc_info=error)
+    _log.error("Unexpected error", exc_info=error)
     return unexpected
 
 
@@ -43,12 +43,14 @@ class _LogFile(logging.Handler):
             self.handleError(record)
 
 
+_FILE = _LogFile()
+_FILE.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+
+
 @contextmanager
 def logging_to_file() -> Iterator[None]:
-    handler = _LogFile()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.root.addHandler(handler)
+    logging.root.addHandler(_FILE)
     try:
         yield
     finally:
-        logging.root.removeHandler(handler)
+        logging.root.removeHandler(_FILE)

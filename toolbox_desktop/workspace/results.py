@@ -73,9 +73,10 @@ class Outcome:
 
     @property
     def summary(self) -> str:
-        if self.failure:
-            return self.failure.message.partition("\n")[0]
         changed = sum(tally.rows for tally in self.tallies)
+        if self.failure:
+            stays = f" It had committed a change to {counted(changed, 'row')}." * bool(changed)
+            return self.failure.message.partition("\n")[0] + stays
         return f"{counted(changed, 'row')} {'would change' if self.rehearsed else 'changed'}" if changed else "Done"
 
 

@@ -43,6 +43,7 @@ class Workspace:
         self.lookups = Worker(home.path, self)  # checks, completes and searches
         self.last_runs: dict[Language, LastRun] = {}
         self.company_observers: list[Callable[[], None]] = []  # called when `info` changes
+        self.approval_observers: list[Callable[[Outcome], None]] = []  # called when a rehearsal has been applied
         self.data_observers: list[Callable[[], None]] = []  # called when rows and the history may have changed
         self.undo_observers: list[Callable[[], None]] = []  # called after an undo, which may have removed tables
 
@@ -182,6 +183,8 @@ class Workspace:
             if not outcome.entry:
                 raise
         outcome.rehearsed = None
+        for observer in self.approval_observers:
+            observer(outcome)
         self.sheet.apply(outcome.sheet_changes)
         _notify(self.data_observers)
 

@@ -7,12 +7,13 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
 from sqlengine.storage import database
 from sqlengine.storage.company import Company
-from tests.support.provider import Say
+from tests.support.provider import Respond, Say
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.jobs import changes
@@ -26,6 +27,7 @@ begin
 end;"""
 PRINTING = COMMIT_THEN % "while true do Message('x');"
 STOPPED = "error: Stopped. Changes that were not committed have been rolled back.\n"
+RENAMING = Say(calls=[("set_statement", {"sql": RENAME}), ("run_statement", {})])
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
@@ -37,10 +39,15 @@ def started(*arguments, **options):
     )
 
 
+def heed_ctrl_c():
+    """A test runner that was started in the background ignores it, and so would its children."""
+    return signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture
 def ctrl_c():
-    """Pressed half a second from now. A test runner that was started in the background ignores it."""
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    """Pressed half a second from now."""
+    handler = heed_ctrl_c()
     timer = threading.Timer(0.5, signal.raise_signal, [signal.SIGINT])
     yield timer.start
     timer.cancel()
@@ -65,7 +72,7 @@ def test_ctrl_c_ends_the_wait_for_another_writer(toolbox, home, ctrl_c, monkeypa
 
 @posix_only
 def test_ctrl_c_after_a_commit_tells_what_stays(program, query):
-    with started("run", program(PRINTING), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as command:
+    with started("run", program(PRINTING), preexec_fn=heed_ctrl_c) as command:
         command.stdout.readline()
         command.send_signal(signal.SIGINT)
         told = command.communicate()[1]
@@ -96,6 +103,33 @@ def test_a_command_killed_during_a_streamed_reply_leaves_a_conversation_that_res
     never.set()
     assert toolbox("ask", "sql", "Go on.", "--resume", 1).out == "Resumed.\n"
     assert "Remember me." in str(provider.bodies[-1])
+
+
+def test_a_turn_that_fails_after_an_approval_tells_what_was_applied(provider, toolbox):
+    provider.script(RENAMING, Respond(401))
+    ended = toolbox("ask", "sql", "Rename it.", "--yes")
+    assert (ended.status, "Change set 1 (Customer: 1 modified)." in ended.err) == (1, True)
+
+
+@posix_only
+def test_ctrl_c_at_an_approval_ends_the_turn_and_changes_nothing(provider, query):
+    import pty
+
+    before, (user, terminal), seen = query(NAME), pty.openpty(), b""
+    provider.script(RENAMING)
+    command = [sys.executable, "-m", "toolbox_desktop", "ask", "sql", "Rename it."]
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, preexec_fn=heed_ctrl_c) as asking:
+        os.close(terminal)
+        while b"Approve?" not in seen:
+            seen += os.read(user, 4096)
+        asking.send_signal(signal.SIGINT)
+        os.write(user, b"y\n")
+        with suppress(OSError):  # at the end of the output
+            while more := os.read(user, 4096):
+                seen += more
+    os.close(user)
+    assert (STOPPED.strip() in seen.decode(), b"Traceback" in seen) == (True, False)
+    assert (asking.returncode, query(NAME)) == (1, before)
 
 
 def test_a_program_that_eats_memory_is_stopped_at_the_limit(toolbox, program, monkeypatch):

@@ -56,3 +56,18 @@ def test_two_windows_share_a_company(app, launch):
     app.activate(app.shell)
     app.run(app.sql, RENAMED)
     assert app.workspace.last_runs["sql"].outcome.grids[0].first_rows == [(1,)]
+
+
+def test_stop_after_a_commit_tells_what_stays_and_offers_its_undo(app, query):
+    before = query("SELECT Name FROM Customer")
+    app.write(
+        app.al, "var C: Record Customer; begin C.ModifyAll(Name, 'x'); Commit(); Message('on'); while true do; end;"
+    )
+    app.press("F5")
+    app.wait(lambda: app.al.output.console.lines == ["on"])
+    app.press("Shift+F5")
+    app.wait(lambda: not app.al.is_running)
+    assert f"stays (Customer: {len(before)} modified)" in app.al.output.console.lines[-1]
+    app.click("Undo", app.al.output.notice)
+    app.wait(lambda: "undone" in said(app.al.output.notice))
+    assert query("SELECT Name FROM Customer") == before

@@ -147,6 +147,7 @@ def test_a_run_that_is_stopped_or_killed_tells_what_it_had_committed(workspace, 
     for end in (worker.kill, workspace.programs.stop):
         outcome = run("al", COMMIT_THEN_LOOP, Watching(end))
         assert (bool(outcome.failure), list(map(str, outcome.tallies))) == (True, ["Customer: 1 modified"])
+        assert outcome.summary.endswith("It had committed a change to 1 row.")
         wait(workspace.undo(outcome.entry))
     assert run("al", WRITE_THEN % "while true do I := 1;", Watching(workspace.programs.stop)).entry is None
 

@@ -15,7 +15,7 @@ from toolbox_desktop.ui.widgets import Notice, Offer
 from toolbox_desktop.workspace.display import display_duration
 from toolbox_desktop.workspace.errors import StoppedError
 from toolbox_desktop.workspace.events import Dumped, Printed
-from toolbox_desktop.workspace.results import Failure, Grid, Outcome, counted
+from toolbox_desktop.workspace.results import Failure, Grid, Outcome, counted, tallies_text
 from toolbox_desktop.workspace.scripts import Language
 from toolbox_desktop.workspace.workspace import Workspace
 
@@ -92,7 +92,10 @@ class OutputPanel(Deck):
         if outcome.entry:
             self._tell_changes(outcome, outcome.entry)
         if outcome.failure:
-            self._tell_failure(outcome.failure, has_committed=bool(outcome.entry))
+            self._tell_failure(outcome.failure)
+            if outcome.entry:
+                stays = f"What it had committed stays ({tallies_text(outcome.tallies)}). Changes can undo it."
+                self.console.remark(stays, "warning")
         else:
             took = display_duration(outcome.seconds)
             told = f"Rehearsed in {took}: {outcome.summary} if approved." if outcome.rehearsed else f"Done in {took}."
@@ -129,7 +132,7 @@ class OutputPanel(Deck):
         told = "; ".join(map(str, outcome.tallies))
         self.notice.tell(f"{told}.", ("Undo", lambda: start(undo(), self.notice.error)), level="success")
 
-    def _tell_failure(self, failure: Failure, *, has_committed: bool) -> None:
+    def _tell_failure(self, failure: Failure) -> None:
         if failure.message == str(StoppedError()):
             self.console.remark(failure.message, "warning")
             return
@@ -138,8 +141,6 @@ class OutputPanel(Deck):
         line = first.line if first else failure.line
         jump = partial(self._go_to, line, first.column if first else 1) if line else None
         self.console.remark(text, "error", jump)
-        if has_committed:
-            self.console.remark("What was committed before the error stays. Changes can undo it.", "warning")
         offers: list[Offer] = [(f"Line {line}", jump)] if jump else []
         gist = (first or failure).message.partition("\n")[0]
         self.notice.error(gist, *offers, ("Fix with agent", partial(self._fix, text)))
