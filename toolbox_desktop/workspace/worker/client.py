@@ -106,6 +106,7 @@ class Worker:
         self._turn = asyncio.Lock()
         self._stop: asyncio.Event | None = None  # of the job that is running, if it may be stopped
         self._is_closed = False
+        self._watcher: Watcher = _Nobody()  # of the job that is running
         self._exchanges: set[asyncio.Task[Any]] = set()
 
     async def call(self, job: Callable[Concatenate["Context", P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -152,14 +153,16 @@ class Worker:
         await self._turn.acquire()
         stop = asyncio.Event()
         self._stop = stop if may_stop else None
-        exchange = asyncio.ensure_future(self._exchange(call, watcher or _Nobody(), stop))
+        self._watcher = watcher or _Nobody()
+        exchange = asyncio.ensure_future(self._exchange(call, stop))
         self._exchanges.add(exchange)
         exchange.add_done_callback(self._release)
         try:
             ended = await asyncio.shield(exchange)
         except asyncio.CancelledError:
-            if watcher:
+            if watcher and not exchange.done():
                 stop.set()
+                self._watcher = _Nobody()  # the caller's widgets may be gone before the job has ended
             raise
         if ended is None:
             ended = Ended(error=StoppedError() if stop.is_set() or self._is_closed else CutShortError(_CRASHED))
@@ -174,7 +177,7 @@ class Worker:
         self._stop = None
         self._turn.release()
 
-    async def _exchange(self, call: Call, watcher: Watcher, stop: asyncio.Event) -> Ended | None:
+    async def _exchange(self, call: Call, stop: asyncio.Event) -> Ended | None:
         """None if the process ended first."""
         if self._is_closed:
             return None
@@ -185,9 +188,9 @@ class Worker:
         try:
             while not isinstance(message := await process.receive(), Ended | None):
                 if isinstance(message, Output):
-                    watcher.show(message)
+                    self._watcher.show(message)
                 else:
-                    helpers.append(asyncio.ensure_future(self._answer(process, message, watcher)))
+                    helpers.append(asyncio.ensure_future(self._answer(process, message, self._watcher)))
             return message
         finally:
             for helper in helpers:
