@@ -15,12 +15,12 @@ class CompanyError(EngineError):
     """The company file cannot be used as asked: it is busy, damaged, full or has moved on."""
 
 
-def nearest(name: str, candidates: Iterable[str]) -> str | None:
-    """The candidate that `name` most likely meant, if any is close."""
+def nearest(name: str, candidates: Iterable[str], likeness: int = 60) -> str | None:
+    """The candidate that `name` most likely meant, if any is at least `likeness` percent like it."""
     from rapidfuzz import fuzz, process, utils
 
     match = process.extractOne(
-        name, list(candidates), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=60
+        name, list(candidates), scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=likeness
     )
     return match[0] if match else None
 

@@ -53,7 +53,8 @@ def bind(
             try:
                 fits.append(_Binding(scope, name, place.receiver, arguments, used).to(candidate))
             except _Misfit as misfit:
-                misfits.append(misfit)
+                # Its traceback would tie the running AL into a cycle, and so keep manual subscribers bound.
+                misfits.append(misfit.with_traceback(None))
         if fits:
             return min(fits, key=lambda fit: fit.cost).call
     raise max(misfits, key=lambda misfit: misfit.closeness)
@@ -179,7 +180,8 @@ class _Binding:
 
     def _by_reference(self, value: typed.Expression, wanted: Type) -> typed.Expression | None:
         environment, actual = self.scope.environment, value.type
-        if (wanted.name == "Array" and self.is_builtin) or (wanted.name, actual.name) == ("Record", "Variant"):
+        holds_record = wanted.name == "Record" and actual.name in ("Variant", "RecordRef")
+        if holds_record or (wanted.name == "Array" and self.is_builtin):
             return self._by_value(value, wanted)
         if not (typed.is_place(value) or (isinstance(value, typed.This) and wanted != _ANY)):
             return None
@@ -199,5 +201,5 @@ def _complaint(value: typed.Expression, parameter: Parameter, wanted: Type, head
     if parameter.by_ref and not typed.is_place(value):
         return f"The argument for {parameter.name} must be a variable, since it is passed by var to {heading}."
     needed = {"Field": "the name of a field", "RecordField": "a field of a record"}.get(wanted.name, str(wanted))
-    hint = " Use Format to make a text of it." if wanted.name in types.TEXTS and not parameter.by_ref else ""
+    hint = "" if parameter.by_ref else conversions.advice(value, wanted)
     return f"The argument for {parameter.name} must be {needed}, not {value.type}, in {heading}.{hint}"

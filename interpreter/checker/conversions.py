@@ -28,8 +28,10 @@ _ACROSS_KINDS = {
     ("Text", "TableFilter"): NARROWED,
     ("Media", "Guid"): NARROWED,
     ("MediaSet", "Guid"): NARROWED,
+    ("Record", "RecordRef"): NARROWED,
+    ("RecordRef", "Record"): NARROWED,
 }
-_HINTS = {"Text": " Use Format to make a text of it.", "Code": " Use Format to make a text of it."}
+_LITERALS = {"Date": "20251231D", "Time": "235959T", "Boolean": "true"}
 
 
 def cost(environment: Environment, value: typed.Expression, target: Type) -> int | None:
@@ -61,9 +63,24 @@ def type_cost(environment: Environment, source: Type, target: Type) -> int | Non
 def converted(environment: Environment, span: Span, value: typed.Expression, target: Type) -> typed.Expression:
     """As an assignment converts it."""
     if cost(environment, value, target) is None:
-        hint = " Use Evaluate to read a value from a text." if value.type.name in types.TEXTS else ""
-        raise Mistake(span, f"Cannot convert {value.type} to {target}.{_HINTS.get(target.name, hint)}")
+        raise Mistake(span, f"Cannot convert {value.type} to {target}.{advice(value, target)}")
     return coerced(value, target)
+
+
+def advice(value: typed.Expression, target: Type) -> str:
+    """The likely fix for a value that does not convert, as a further sentence."""
+    source, is_literal = value.type.name, isinstance(value, typed.Constant)
+    if target.name in types.TEXTS:
+        return " Use Format to make a text of it."
+    if (source, target.name) == ("Integer", "Boolean"):
+        return " Compare it with a number, as in Next() = 0."
+    if source not in types.TEXTS or target.field_type is None:
+        return ""
+    if is_literal and target.name in types.CHOICES:
+        return " Name a value after the field or variable, as in Status::Open."
+    if is_literal and target.name in _LITERALS:
+        return f" Write it without quotes, like {_LITERALS[target.name]}."
+    return " Use Evaluate to read a value from a text."
 
 
 def coerced(value: typed.Expression, target: Type) -> typed.Expression:
@@ -73,6 +90,8 @@ def coerced(value: typed.Expression, target: Type) -> typed.Expression:
     if isinstance(value, typed.Constant) and {value.type.name, target.name} <= {*_RANKS, *types.TEXTS}:
         with suppress(DataError):  # which is then raised when the code runs, where AL can catch it
             return typed.Constant(target, convert_simple(value.value, value.type, target))
+    if {value.type.name, target.name} == {"Record", "RecordRef"}:
+        value = typed.Boxed(types.VARIANT, value)
     return typed.Convert(target, value)
 
 

@@ -37,6 +37,8 @@ def plain(scope: Scope, name: tree.Name, called: bool) -> typed.Expression | lis
     if scope.has_unknown_names:
         raise Mistake(None, f"{name.text} may belong to a table that is missing.")
     hint = did_you_mean(name.text, _plain_names(scope))
+    if scope.unit.source.text[name.start] == '"':
+        hint += " Double quotes make a name; a text takes single ones."
     raise Mistake(name, f"There is no procedure {name.text}{hint}" if called else f"{name.text} is not declared{hint}")
 
 
@@ -57,6 +59,8 @@ def member(
         raise no_field(table, name)
     if type.name == "Codeunit" and not scope.environment.units_behind(type) and not members_of(type.owner):
         raise Mistake(name, f"{type} was installed without its code, so {name.text} cannot be called.")
+    if type.name in types.TEXTS and name.key == "length":
+        raise Mistake(name, f"{type} has no method {name.text}. Use StrLen.")
     missing = "field or method" if table and not called else "method"
     raise Mistake(
         name, f"{table.name if table else type} has no {missing} {name.text}{did_you_mean(name.text, methods)}"

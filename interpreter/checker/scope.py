@@ -48,7 +48,7 @@ class Scope:
         """The variable or field of this lower-case name."""
         if key in self.locals:
             return self.load(self.locals[key])
-        for record in reversed(self.records):
+        for record in self._records_that_may_hide(key in self.unit.variables):
             if found := self.field(record, key):
                 return found
         variable = self.unit.variables.get(key) or self._inherited().get(key)
@@ -105,13 +105,18 @@ class Scope:
 
     def function(self, key: str) -> list[Overloads]:
         """What a call without a prefix may mean, in order."""
-        found = [overloads for record in reversed(self.records) for overloads in self.method(record, key)]
+        records = self._records_that_may_hide(key in self.unit.procedures)
+        found = [overloads for record in records for overloads in self.method(record, key)]
         if key in self.unit.procedures:
             found.append(Overloads(self.unit.procedures[key], self.this))
         return [*found, Overloads(members_of("")[key])] if key in members_of("") else found
 
     def may_call(self, routine: Routine) -> bool:
         return routine.node.access != "local" or self._is_own(routine.unit)
+
+    def _records_that_may_hide(self, is_declared: bool) -> list[typed.Expression]:
+        """The innermost first. As under NoImplicitWith, the Rec of OnRun hides nothing that its codeunit declares."""
+        return self.records[int(is_declared and self.routine.takes_record) :][::-1]
 
     def _is_own(self, unit: Unit) -> bool:
         return (unit.kind, unit.name) == (self.unit.kind, self.unit.name)

@@ -10,7 +10,7 @@ from interpreter.runtime.records.virtual_tables import VIRTUAL_TABLES, find_tabl
 from interpreter.syntax.source import Span
 from interpreter.syntax.tree import Name, TypeRef
 from interpreter.types import Type
-from sqlengine.errors import did_you_mean
+from sqlengine.errors import did_you_mean, nearest
 from sqlengine.schema.catalog import Catalog
 from sqlengine.values.types import Kind, Member
 
@@ -106,7 +106,10 @@ def object_names(catalog: Catalog, kind: str) -> list[str]:
 
 
 def no_such_object(catalog: Catalog, kind: str, name: Name) -> Mistake:
-    return Mistake(name, f"There is no {kind} {name.text}{did_you_mean(name.text, object_names(catalog, kind))}")
+    """It is as likely to be one of Microsoft's that is not installed as to be misspelled."""
+    meant = nearest(name.text, object_names(catalog, kind), likeness=75)
+    hint = f"; did you mean {meant}?" if meant else " in this company. Install the app that has it."
+    return Mistake(name, f"There is no {kind} {name.text}{hint}")
 
 
 def _plain(written: TypeRef) -> Type:

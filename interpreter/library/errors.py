@@ -7,7 +7,7 @@ from interpreter.library.dictionaries import Dictionary
 from interpreter.library.formats import shown_as, substitute
 from interpreter.library.properties import readable, settable
 from interpreter.library.registry import builtin, data_type, system_option
-from interpreter.runtime.errors import ALError, Frame, current_stack, stack_of
+from interpreter.runtime.errors import ALError, Frame, current_stack
 from interpreter.runtime.records.record import Record
 from interpreter.runtime.records.record_id import id_of
 from interpreter.runtime.session import Session
@@ -134,7 +134,7 @@ def stack_text(stack: tuple[Frame, ...]) -> str:
 )
 def last_error_text(session: Session, exclude_customer_content: bool = False) -> str:
     """The message of the last error that was caught."""
-    return str(session.last_error or "")
+    return session.last_error.message if session.last_error else ""
 
 
 @builtin(
@@ -142,15 +142,15 @@ def last_error_text(session: Session, exclude_customer_content: bool = False) ->
 )
 def last_error_code(session: Session) -> str:
     """The kind of the last error: Dialog for Error, TestField, or a code such as DB:RecordNotFound."""
-    if session.last_error is None or isinstance(session.last_error, ALError):
+    if session.last_error is None or session.last_error.is_dialog:
         return "Dialog" if session.last_error else ""
-    return next((code for words, code in _CODES.items() if words in str(session.last_error)), "Runtime")
+    return next((code for words, code in _CODES.items() if words in session.last_error.message), "Runtime")
 
 
 @builtin("GetLastErrorCallStack(): Text")
 def last_error_call_stack(session: Session) -> str:
     """The AL calls that led to the last error, separated by backslashes."""
-    return stack_text(stack_of(session.last_error)) if session.last_error else ""
+    return stack_text(session.last_error.stack) if session.last_error else ""
 
 
 @builtin("ClearLastError()")

@@ -63,7 +63,7 @@ def collecting(session: Session, function: Function) -> Function:
             first = f"The first of the {len(errors)} is: {errors[0]}"
             raise ALError(f"Multiple errors occurred during the operation. {first}", errors[0].info)
         if errors:
-            raise errors[0]
+            raise errors.pop()
         return result
 
     return collect

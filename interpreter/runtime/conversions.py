@@ -95,7 +95,10 @@ def _read(session: Session, held: Variant, target: Type) -> Value:
 
 def _between_record_and_reference(session: Session, held: Variant, target: Type) -> Value:
     if target.name == "Record":
-        return held.value.record
+        record = held.value.record
+        if target.subtype not in ("", record.table.name):
+            _refuse(types.record_of(record.table.name), target)
+        return record
     reference = session.objects.new(target)
     reference.refer_to(held.value.clone())
     return reference

@@ -7,6 +7,7 @@ import inspect
 import traceback
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from types import FrameType
 
 from sqlengine.errors import DataError, EngineError
@@ -37,6 +38,15 @@ class Frame:
         return f"{self.procedure}, line {self.line}" + (f" of {self.file}" if self.file else "")
 
 
+@dataclass(frozen=True, slots=True)
+class CaughtError:
+    """What is remembered of an error. The exception itself would keep the variables of ended calls alive."""
+
+    message: str
+    stack: tuple[Frame, ...]
+    is_dialog: bool  # raised by `Error`
+
+
 class RunError(EngineError):
     """What ended a run: Business Central's message, and the AL call stack from the innermost call outwards."""
 
@@ -51,10 +61,11 @@ class RunError(EngineError):
         return next((frame.line for frame in self.stack if not frame.file), None)
 
     def __str__(self) -> str:
-        lines = [self.message, *(f"  at {frame}" for frame in self.stack[:_SHOWN_FRAMES])]
-        if len(self.stack) > _SHOWN_FRAMES:
-            lines.append(f"  and {len(self.stack) - _SHOWN_FRAMES:,} more calls")
-        return "\n".join(lines)
+        runs = [(frame, len(list(same))) for frame, same in groupby(self.stack)]
+        lines = [f"  at {frame}" + f" ({times:,} times)" * (times > 1) for frame, times in runs[:_SHOWN_FRAMES]]
+        if hidden := sum(times for _, times in runs[_SHOWN_FRAMES:]):
+            lines.append(f"  and {hidden:,} more calls")
+        return "\n".join([self.message, *lines])
 
 
 def refuse(used: bool, message: str) -> bool:

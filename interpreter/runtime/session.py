@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar, cast
 
-from interpreter.runtime.errors import ALError, RunError, raised_by_al, stack_of
+from interpreter.runtime.errors import ALError, CaughtError, RunError, raised_by_al, stack_of
 from interpreter.runtime.host import Host
 from interpreter.runtime.objects import Objects
 from sqlengine.errors import DataError, EngineError
@@ -45,7 +45,7 @@ class Session:
         self.host = host
         self.region = company.region
         self.work_date = company.work_date
-        self.last_error: DataError | None = None
+        self.last_error: CaughtError | None = None
         self.collected_errors: list[ALError] | None = None  # a list while an ErrorBehavior::Collect procedure runs
         self.commit_behavior = ""  # "ignore" or "error" while a procedure with that CommitBehavior runs
         self.data_context: Value = None  # the Record last given to SetContext
@@ -66,10 +66,7 @@ class Session:
 
     def note_error(self, error: Exception) -> None:
         """Remembers an error that AL has caught."""
-        traceback.clear_frames(error.__traceback__)  # so that the variables of the calls that it ended do end
-        self.last_error = (
-            error if isinstance(error, DataError) else DataError(_message(error)).with_traceback(error.__traceback__)
-        )
+        self.last_error = CaughtError(_message(error), stack_of(error), isinstance(error, ALError))
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -81,6 +78,7 @@ class Session:
         except RunError:
             raise
         except _REPORTED as error:
+            traceback.clear_frames(error.__traceback__)  # the next test must not find this one's subscribers bound
             raise RunError(_message(error), stack_of(error)) from None
 
 

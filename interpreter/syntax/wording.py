@@ -37,6 +37,8 @@ class Mistake:
             return self._place, f"Expected one more {_name(kind)} here."
         if kind in ("END", "}") or self.before is self.found:
             return self._place, f"Expected {_name(kind)} before {_show(self.found)}."
+        if self.before[0] == "." and not self.fits("NUMBER"):
+            return _span(self.before), "Expected a name after '.'. A name with a dot needs double quotes, like \"No.\"."
         wanted = "a value" if kind == "NAME" and self.fits("NUMBER") else _name(kind)
         return _span(self.before), f"Expected {wanted} after {_show(self.before)}.{self._spaced_name()}"
 
@@ -67,6 +69,10 @@ class Mistake:
             yield "Variables are declared before 'begin', not among statements."
         if kind == "{" and (fits("IF") or fits("THEN") or fits("DO")):
             yield "Statements are grouped with 'begin' and 'end', not with braces."
+        if kind == "IN" and fits(":=") and not fits("+"):
+            yield "Write 'foreach' to go through a list, or 'for I := 1 to N' to count."
+        if kind in ("PROCEDURE", "ACCESS", "ATTRIBUTE") and fits(END_OF_TEXT):
+            yield "Procedures come before the program's main 'begin … end;'. Or is there an 'end' too many above?"
         if fits(END_OF_TEXT) and self.before[0] in (";", ".", "END"):
             yield f"Found {_show(self.found)} after the last 'end'. Is there an 'end' too many, or a 'begin' too few?"
         if kind == END_OF_TEXT and fits("BEGIN") and fits("PROCEDURE"):

@@ -77,6 +77,10 @@ def test_an_error_has_an_al_call_stack(session):
 
 def test_a_runaway_call_stack_is_cut_short(session):
     lines = str(failure("procedure P() begin P(); end; begin P(); end;", session)).splitlines()
+    assert lines[1].endswith(" times)")
+    assert lines[2:] == ["  at Main block, line 1"]
+    source = "procedure P() begin Q(); end; procedure Q() begin P(); end; begin P(); end;"
+    lines = str(failure(source, session)).splitlines()
     assert len(lines) == 22
     assert lines[-1].endswith("more calls")
 

@@ -1,6 +1,7 @@
 var
     Customer: Record Customer;
     Vendor: Record Vendr; // error: There is no table Vendr; did you mean Vendor?
+    Poster: Codeunit "Sales-Post"; // error: There is no codeunit Sales-Post in this company. Install the app
     Total: Decimel; // error: There is no type Decimel; did you mean Decimal?
     Count: Integer;
     Count: Text; // error: Count is already declared.
@@ -27,13 +28,17 @@ begin
     Customer.SetRange(City, 5); // error: must be Text, not Integer
     Customer.Get('A', 'B'); // error: Too many values: the primary key of Customer is No.
     Customer.Blocked := Customer.Blocked::Shipp; // error: has no value Shipp; did you mean Ship?
+    Customer.SetRange(Blocked, 'All'); // error: Name a value after the field or variable
+    Customer."Last Date Modified" := '2025-01-31'; // error: Write it without quotes, like 20251231D.
+    Message("Hello"); // error: a text takes single ones.
+    Count := Name.Length; // error: Use StrLen.
     Vendor.Anything := Total;
     Item.FindSet(); // error: Item is not declared. Declare a variable of the type Record "Item".
     Mesage('%1', 1); // error: There is no procedure Mesage; did you mean Message?
     Message('%1 %2', Nmae, Cont); // error: Nmae is not declared; did you mean Name? // error: Cont is not declared
     Count := Name; // error: Cannot convert Text to Integer. Use Evaluate
     Name := 'Total ' + Count; // error: cannot be applied to Text and Integer. Use Format
-    if Count then // error: Cannot convert Integer to Boolean.
+    if Count then // error: Cannot convert Integer to Boolean. Compare it with a number
         Name := Count; // error: Cannot convert Integer to Text. Use Format
     if Count > 1 and true then; // error: Put comparisons in parentheses
     Twice(2); // error: must be a variable, since it is passed by var

@@ -7,6 +7,12 @@ var
     Customer: Record Customer;
     Item: Record Item;
     Reference: RecordRef;
+
+procedure NumberOf(var Given: Record Item): Text
+begin
+    exit(Given."No.");
+end;
+
 begin
     A := 2;
     B := 2.0;
@@ -33,5 +39,13 @@ begin
     Clear(Customer);
     Customer := A;
     Message(Customer.Name); // prints: Ann
+    asserterror NumberOf(A);
+    Message(GetLastErrorText()); // prints: The expression Record "Customer" cannot be type-converted to a Record "Item" value.
+    Item."No." := 'saw';
+    Reference := Item;
+    Clear(Item);
+    Item := Reference;
+    Message('%1 %2 %3', Reference.Name, Item."No.", NumberOf(Reference)); // prints: Item SAW SAW
+    asserterror Customer := Reference;
     Message('%1', Customer.Get(10000)); // prints: No
 end;

@@ -58,3 +58,23 @@ codeunit 50103 "Depot Watcher"
         Bin := 0;
     end;
 }
+
+codeunit 50104 "Parcel Job"
+{
+    TableNo = Parcel;
+
+    var
+        Id: Integer;
+
+    trigger OnRun()
+    begin
+        Id := 5;
+        Init();
+        Rec.Id := Weigh() + Id;
+    end;
+
+    local procedure Init()
+    begin
+        Id *= 2;
+    end;
+}

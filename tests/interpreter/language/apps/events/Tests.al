@@ -46,6 +46,37 @@ codeunit 50100 "Event Tests"
         Assert.AreEqual('', Sorted(), '');
     end;
 
+    [Test]
+    procedure ACaughtErrorKeepsNoBindingAlive()
+    begin
+        BindAndCatch();
+        Assert.AreEqual('', Sorted(), '');
+    end;
+
+    [Test]
+    procedure OnRunMeansItsOwnNamesBeforeThoseOfRec()
+    var
+        Parcel: Record Parcel;
+    begin
+        Parcel.Id := 3;
+        Codeunit.Run(Codeunit::"Parcel Job", Parcel);
+        Assert.AreEqual(310, Parcel.Id, '');
+    end;
+
+    local procedure BindAndCatch()
+    var
+        Watcher: Codeunit "Depot Watcher";
+    begin
+        BindSubscription(Watcher);
+        Assert.AreEqual('7', FirstCalledWhileBound(), '');
+        asserterror Error('Caught here.');
+    end;
+
+    local procedure FirstCalledWhileBound(): Text
+    begin
+        exit(Format(Sorted()));
+    end;
+
     local procedure Bind(Fail: Boolean)
     var
         Watcher: Codeunit "Depot Watcher";
