@@ -1,12 +1,13 @@
 """Checking AL files without installing or running them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from interpreter.apps.folder import read_folder, read_objects
 from interpreter.apps.merge import Merge, merge
 from interpreter.apps.package import Item, Package
+from interpreter.apps.rivalry import taken_by
 from interpreter.checker.environment import Environment
 from interpreter.checker.objects import RUNNABLE_KINDS, check_unit, in_order
 from interpreter.running import check_program
@@ -46,17 +47,28 @@ def check_app(folder: Path, catalog: Catalog) -> list[Problem]:
 def check_package(package: Package, catalog: Catalog) -> list[Problem]:
     merged = merge(catalog, package, shadow=True)
     environment = Environment(Overlay(catalog, merged))
-    problems = list(merged.problems)
+    problems = [*merged.problems, *_namesakes(merged)]
     for item in merged.items:
         problems += syntax_problems(item.source.text, item.source.file) if item.source else []
         if item.info.kind in RUNNABLE_KINDS and (unit := environment.unit_of(item.info)):
             problems += check_unit(environment, unit)[1]
         elif item.info.kind == "reportextension":
             message = "A reportextension is not supported in ToolBox: its report runs without it."
-            problems.append(
-                replace(item.definition.head.name.problem(item.definition.file, message), severity="warning")
-            )
+            problems.append(_warning(item, message))
     return in_order(problems)
+
+
+def _namesakes(merged: Merge) -> Iterator[Problem]:
+    """An object of the same name and number is a new version of the installed one. With another number it is not."""
+    installed = {(info.kind, info.name.lower()): info for info in merged.superseded}
+    for item in merged.items:
+        other = installed.get((item.info.kind, item.info.name.lower()))
+        if other and other.id != item.info.id:
+            yield _warning(item, f"{taken_by(other, item.info)} Until then, this app cannot be installed.")
+
+
+def _warning(item: Item, message: str) -> Problem:
+    return replace(item.definition.head.name.problem(item.definition.file, message), severity="warning")
 
 
 class Overlay(Catalog):

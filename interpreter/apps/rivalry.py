@@ -29,7 +29,8 @@ class Rivalry:
             self._error(item, f"Expected a number above zero between '{item.info.kind}' and its name.")
         for key in _identities(item.info):
             if (first := self._own.setdefault(key, item)) is not item:
-                self._lose(item, f"There is already {_describe(first.info)}, in {first.definition.file}.")
+                taken = f"There is already {_describe(first.info)}, in {first.definition.file}."
+                self._lose(item, taken + _why(item.info, first.info))
 
     def _meet_installed(self) -> None:
         app = self._package.app
@@ -53,7 +54,7 @@ class Rivalry:
             return True
         if self._is_moved(info, rival.info):
             return False
-        self._lose(rival, f"The app {info.app} already has {_describe(info)}.")
+        self._lose(rival, taken_by(info, rival.info))
         return not self._package.has_code
 
     def _is_moved(self, info: ObjectInfo, rival: ObjectInfo) -> bool:
@@ -67,6 +68,8 @@ class Rivalry:
             self._error(item, message)
         elif item.info.kind not in ("tableextension", "enumextension"):  # these merge, whatever they are called
             self._left_out.add(id(item))
+            if item.info.kind == "enum":  # its fields will show the other one's values
+                self._findings.flaw(item, item.definition.head.name, message)
 
     def _error(self, item: Item, message: str) -> None:
         self._findings.error(item, item.definition.head.name, message)
@@ -78,6 +81,15 @@ class Rivalry:
 
 def _identities(info: ObjectInfo) -> list[tuple[str, str | int]]:
     return [(info.kind, key) for key in (info.name.lower(), info.id) if key]
+
+
+def taken_by(installed: ObjectInfo, newcomer: ObjectInfo) -> str:
+    return f"The app {installed.app} already has {_describe(installed)}.{_why(newcomer, installed)}"
+
+
+def _why(info: ObjectInfo, rival: ObjectInfo) -> str:
+    """Business Central allows what is refused here, if the two are in different namespaces."""
+    return " Rename one: in ToolBox, namespaces do not keep names apart." if info.id != rival.id else ""
 
 
 def _describe(info: ObjectInfo) -> str:

@@ -51,6 +51,13 @@ def test_a_mistake_in_an_object_is_found(catalog, source, message):
     assert message in problem.message
 
 
+def test_a_namesake_of_an_installed_object_is_a_warning(catalog):
+    source = "namespace Mine; table 50100 Customer { fields { field(1; Mine; Integer) { } } }"
+    [problem] = check_files({"Table.al": source}, catalog)
+    assert problem.severity == "warning"
+    assert "already has the table 18 Customer. Rename one: in ToolBox, namespaces do not" in problem.message
+
+
 def test_objects_see_each_other_and_shadow_those_installed(catalog):
     files = {
         "Table.al": "table 18 Customer { fields { field(1; Mine; Integer) { } } }",
