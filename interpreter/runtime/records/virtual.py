@@ -162,15 +162,25 @@ def _period(session: Session, kind: int, index: int) -> Row:
     return kind, dates.from_date(start), _period_start(kind, index + 1) * 2 - 1, number, *names
 
 
-def _fields(session: Session, view: View, backwards: bool) -> Iterator[Row]:
+def _tables(session: Session, view: View, backwards: bool) -> Iterator[Table]:
+    """Those whose number passes the filter on field 1."""
     wanted = _ranges(view, 1, 1, 2**31 - 1)
     if sum(map(len, wanted)) > 1:
         ids = sorted({info.id for info in session.catalog.objects("table")} | _SOURCES.keys())
         wanted = [range(id, id + 1) for id in ids if any(id in each for each in wanted)]
-    for id in _numbers(wanted, backwards):
-        if table := tables.find_table(session.catalog, id):
-            fields = sorted((field for field in table.all_fields if field.id), key=lambda f: f.id, reverse=backwards)
-            yield from (_field(session, table, field) for field in fields)
+    return filter(None, (tables.find_table(session.catalog, id) for id in _numbers(wanted, backwards)))
+
+
+def _table_metadata(session: Session, view: View, backwards: bool) -> Iterator[Row]:
+    for table in _tables(session, view, backwards):
+        table_type = tables.TABLE_TYPES.index("Temporary" if table.temporary else "Normal")
+        yield table.id, table.name, table.label, table.id not in _SOURCES, False, table_type, 0
+
+
+def _fields(session: Session, view: View, backwards: bool) -> Iterator[Row]:
+    for table in _tables(session, view, backwards):
+        fields = sorted((field for field in table.all_fields if field.id), key=lambda f: f.id, reverse=backwards)
+        yield from (_field(session, table, field) for field in fields)
 
 
 def _field(session: Session, table: Table, field: Field) -> Row:
@@ -216,5 +226,6 @@ _SOURCES: dict[int, Source] = {
     tables.FIELD.id: _fields,
     tables.ALL_OBJECTS.id: _objects,
     tables.ALL_OBJECTS_WITH_CAPTION.id: _objects_with_caption,
+    tables.TABLE_METADATA.id: _table_metadata,
     tables.COMPANY.id: _companies,
 }

@@ -17,6 +17,7 @@ OBJECT_TYPES = {
     "System": 10, "FieldNumber": 11, "PageExtension": 14, "TableExtension": 15, "Enum": 16, "EnumExtension": 17,
     "Profile": 18, "ProfileExtension": 19, "PermissionSet": 20, "PermissionSetExtension": 21, "ReportExtension": 22,
 }  # fmt: skip
+TABLE_TYPES = ("Normal", "CRM", "ExternalSQL", "Exchange", "MicrosoftGraph", "Query", "Temporary")
 _FIELD_TYPES_BY_KIND = {name.lower(): ordinal for name, ordinal in FIELD_TYPES.items()}
 _SIZES = {
     **dict.fromkeys((Kind.BIG_INTEGER, Kind.DATE_TIME, Kind.DURATION, Kind.BLOB), 8),
@@ -51,6 +52,7 @@ def _table(id: int, name: str, key_length: int, *fields: tuple[int, str, FieldTy
     return Table(id, name, tuple(Field(*field) for field in fields), (key,))
 
 
+_OBSOLETE_STATE = _option("No", "Pending", "Removed")
 INTEGER = _table(2000000026, "Integer", 1, (1, "Number", _INTEGER))
 DATE = _table(
     2000000007, "Date", 2,
@@ -64,18 +66,23 @@ FIELD = _table(
     (5, "Type", _option(**FIELD_TYPES)), (6, "Len", _INTEGER),
     (7, "Class", _option("Normal", "FlowField", "FlowFilter")), (8, "Enabled", _BOOLEAN), (9, "Type Name", _text(30)),
     (20, "Field Caption", _text(80)), (21, "RelationTableNo", _INTEGER), (22, "RelationFieldNo", _INTEGER),
-    (24, "OptionString", _text(2047)), (25, "ObsoleteState", _option("No", "Pending", "Removed")),
+    (24, "OptionString", _text(2047)), (25, "ObsoleteState", _OBSOLETE_STATE),
     (28, "IsPartOfPrimaryKey", _BOOLEAN),
 )  # fmt: skip
 _OBJECT = ((1, "Object Type", _option(**OBJECT_TYPES)), (3, "Object ID", _INTEGER), (4, "Object Name", _text(30)))
 ALL_OBJECTS = _table(2000000038, "AllObj", 2, *_OBJECT)
 ALL_OBJECTS_WITH_CAPTION = _table(2000000058, "AllObjWithCaption", 2, *_OBJECT, (20, "Object Caption", _text(249)))
+TABLE_METADATA = _table(
+    2000000136, "Table Metadata", 1,
+    (1, "ID", _INTEGER), (2, "Name", _text(30)), (3, "Caption", _text(249)), (4, "DataPerCompany", _BOOLEAN),
+    (10, "DataIsExternal", _BOOLEAN), (11, "TableType", _option(*TABLE_TYPES)), (13, "ObsoleteState", _OBSOLETE_STATE),
+)  # fmt: skip
 COMPANY = _table(
     2000000006, "Company", 1,
     (1, "Name", _text(30)), (2, "Evaluation Company", _BOOLEAN), (3, "Display Name", _text(250)), (8000, "Id", _GUID),
 )  # fmt: skip
 
-VIRTUAL_TABLES = (INTEGER, DATE, FIELD, ALL_OBJECTS, ALL_OBJECTS_WITH_CAPTION, COMPANY)
+VIRTUAL_TABLES = (INTEGER, DATE, FIELD, ALL_OBJECTS, ALL_OBJECTS_WITH_CAPTION, TABLE_METADATA, COMPANY)
 _BY_NAME: dict[str | int, Table] = {key: each for each in VIRTUAL_TABLES for key in (each.id, each.name.lower())}
 
 

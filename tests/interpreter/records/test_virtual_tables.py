@@ -1,6 +1,7 @@
 import pytest
 
 VARIABLES = "Counter: Record Integer; Period: Record Date; Info: Record Field; Objects: Record AllObjWithCaption;"
+VARIABLES += 'Tables: Record "Table Metadata";'
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,11 @@ VARIABLES = "Counter: Record Integer; Period: Record Date; Info: Record Field; O
             "Info.SetRange(Class, Info.Class::FlowField); Info.SetCurrentKey(FieldName); Info.FindSet();"
             "repeat Say(Info.FieldName) until Info.Next() = 0;",
             ["Samples", "Total"],
+        ),
+        (
+            "Tables.SetRange(TableType, Tables.TableType::Normal); Tables.SetRange(ID, 50100, 50101); Tables.FindSet();"
+            "repeat Say(Tables.Name) until Tables.Next() = 0; Say(Tables.Get(49999));",
+            ["Sample", "Owner", "No"],
         ),
         ('Objects.Get(Objects."Object Type"::Report, 50100); Say(Objects."Object Caption");', ["Owner List"]),
         ('Objects.SetRange("Object Type", Objects."Object Type"::Query); Say(Objects.Count);', ["2"]),
