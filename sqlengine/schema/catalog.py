@@ -46,6 +46,10 @@ class Catalog(ABC):
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         """The tables with a TableRelation to this one."""
 
+    def temporary_tables(self) -> Sequence[int]:
+        """The ids of the tables that hold no stored rows."""
+        return [info.id for info in self.objects("table") if self.table(info.id).temporary]
+
     def table(self, name: str | int) -> Table:
         if table := self.find_table(name):
             return table

@@ -88,6 +88,11 @@ class StoredCatalog(Catalog):
                FROM merged, json_each(definition, '$.fields') WHERE kind = 'table' ORDER BY merged.id"""
         )
 
+    def temporary_tables(self) -> Sequence[int]:
+        """Without loading a table."""
+        sql = "SELECT id FROM merged WHERE kind = 'table' AND definition ->> 'temporary'"
+        return [id for (id,) in self._database.query(sql)]
+
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         sources = self._database.query("SELECT source FROM relations WHERE target = ?", [table.name.lower()])
         return [related for (id,) in sources if (related := self.find_table(id))]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,8 @@ from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.commands import Actions, Menu
 from toolbox_desktop.ui.deck import Deck, Panel
 from toolbox_desktop.ui.designer.entrance import Designers
-from toolbox_desktop.ui.output.sheet import SUFFIXES
+from toolbox_desktop.ui.output.sheet import SUFFIXES, SheetPanel
+from toolbox_desktop.ui.output.sheet_keeper import SheetKeeper
 from toolbox_desktop.ui.pages.change_page import ChangePage
 from toolbox_desktop.ui.pages.report_page import ReportPage
 from toolbox_desktop.ui.pages.script_page import ScriptPage
@@ -75,6 +77,8 @@ class MainWindow(QMainWindow):
         workspace.undo_observers.append(self.explorer.refresh)
         self._restore_layout()
         self._show_company()
+        self._sheet_keeper = SheetKeeper(self, workspace)
+        start(self._recover_sheet())
         shell.close_wanted.connect(self.quit)
         if shell.is_close_wanted:
             self.quit()
@@ -148,6 +152,12 @@ class MainWindow(QMainWindow):
         self.pages.front(page := self.scripts[language], focus=True)
         return page
 
+    def show_sheet(self) -> SheetPanel:
+        output = self.show_script(self.script.language).output
+        output.show()
+        output.front(output.sheet, focus=True)
+        return output.sheet
+
     def show_side(self, panel: Panel) -> None:
         self.side.show()
         self.side.front(panel, focus=True)
@@ -160,10 +170,7 @@ class MainWindow(QMainWindow):
         if path.is_dir() or suffix == ".app":
             await self.install_apps(path)
         elif suffix in SUFFIXES:
-            output = self.show_script(self.script.language).output
-            output.show()
-            output.front(output.sheet, focus=True)
-            await output.sheet.open(path)
+            await self.show_sheet().open(path)
         elif suffix == ".rapidstart":
             await self.import_file(path)
         elif suffix in (".al", ".sql", ".txt"):
@@ -198,11 +205,13 @@ class MainWindow(QMainWindow):
         if imported.table:
             self.open_object(imported.table)
 
-    def open_object(self, info: ObjectInfo) -> None:
+    def open_object(self, info: ObjectInfo, field: str = "") -> None:
         def make() -> Panel:
             return TablePage(self.workspace, info.id) if info.kind == "table" else ReportPage(self.workspace, info)
 
         self.open_page((info.kind, info.id), make, info.name, explorer.ICONS[info.kind])
+        if field and isinstance(page := self.pages.current, TablePage):
+            start(page.show_field(field))
 
     @property
     def page_key(self) -> Hashable:
@@ -246,6 +255,8 @@ class MainWindow(QMainWindow):
             return
         await self._wind_down()
         if await self._keep_drafts():
+            with suppress(OSError):
+                await self._sheet_keeper.discard()
             await self.shut_down()
 
     async def shut_down(self) -> None:
@@ -255,6 +266,7 @@ class MainWindow(QMainWindow):
         self.shell.close_wanted.disconnect(self.quit)
         failures.reported.disconnect(self.report)
         await cancel_all()
+        self._sheet_keeper.close()
         self.workspace.close()
         self.shell.finish(self.script.language, zoom=self.zoom, theme=theme.mode)
 
@@ -266,6 +278,10 @@ class MainWindow(QMainWindow):
             text = f"The editors' text could not be kept. {explain(error)}"
             return await dialogs.confirm(self, "Close and lose unsaved text?", text, "Close", danger=True)
         return True
+
+    async def _recover_sheet(self) -> None:
+        if await self._sheet_keeper.recover(self.script.output.sheet.may_discard):
+            self.notice.tell("The data sheet's unsaved edits were recovered.", ("Show", self.show_sheet))
 
     async def _wind_down(self) -> None:
         for page in self.scripts.values():

@@ -37,6 +37,35 @@ def test_the_explorer_forgives_slips_and_shows_fields_keys_and_relations(app):
     assert '"Phone No."' in app.al.text
 
 
+def test_temporary_tables_are_listed_apart_from_those_with_rows(app):
+    explorer = app.window.explorer
+    app.wait(lambda: "Customer" in titles(explorer.list))
+    assert "Captures" not in titles(explorer.list)
+    explorer.kinds.setFocus()
+    app.press("Right", "Right")
+    app.wait(lambda: "Captures" in titles(explorer.list))
+
+
+def test_a_field_that_was_found_opens_at_its_column_and_the_footer_names_the_row(app):
+    result = open_table(app, "credit limit")
+    app.wait(lambda: result.totals.text() == "No.: C10000     Credit Limit (LCY): 60,000.00")
+    assert result.view.viewport().rect().contains(result.view.visualRect(result.view.currentIndex()))
+
+
+def test_a_key_is_renamed_only_when_confirmed_and_its_entries_follow(app, query):
+    entries = 'SELECT COUNT(*) FROM "Cust. Ledger Entry" WHERE "Customer No." = \'{}\''
+    before = query(entries.format("C10000"))
+    result = open_table(app, "Customer")
+    for typed, answer in (("X", "Cancel"), ("A1", "Rename")):
+        app.click_cell(result.view, 0, 0)
+        app.type(typed)
+        app.press("Return")
+        app.click(answer, app.dialog())
+        app.dialog_closes()
+    app.wait(lambda: cells(result.view, [0])[0][0] == "A1" and "rows changed in" in result.notice.text)
+    assert (query(entries.format("A1")), query(entries.format("X"))) == (before, [["0"]])
+
+
 def test_a_cell_is_edited_and_the_change_read_and_undone(app, query):
     name = "SELECT Name FROM Customer WHERE \"No.\" = 'C20000'"
     [[before]] = query(name)

@@ -68,3 +68,24 @@ def test_sql_reads_the_sheet_and_closing_asks_about_its_edits(app, tmp_path):
     app.click("Save", app.dialog())
     app.wait(app.shell.closed.is_set)
     assert "A,40" in path.read_text(encoding="utf-8-sig")
+
+
+def test_edits_outlive_a_crash_and_a_change_to_their_file(app, launch, home, wait_for, tmp_path):
+    (path := tmp_path / "list.csv").write_text("No.,Qty\nA,1\n")
+    wait_for(app.window.open_file(path))
+    app.click_cell(app.al.output.sheet.view, 2, 0)
+    app.paste("007\t2.50\t2026-01-31")
+    app.wait(lambda: list(home.folder("drafts").glob("sheet-*.json")))
+    beside = launch()
+    beside.wait(lambda: beside.workspace.info)
+    assert beside.workspace.sheet.rows == []
+    wait_for(app.window.shut_down())  # which, like a crash, asks and saves nothing
+    path.write_text("Someone,Else\n")
+
+    again = launch()
+    again.click("Show", again.window.notice)
+    assert again.workspace.sheet.rows == [["No.", "Qty"], ["A", 1], ["007", Decimal("2.50"), date(2026, 1, 31)]]
+    again.press("Ctrl+S")
+    again.wait(lambda: "list (copy).csv" in again.al.output.sheet.notice.text)
+    again.quit()
+    assert (path.read_text(), list(home.folder("drafts").glob("sheet-*.json"))) == ("Someone,Else\n", [])

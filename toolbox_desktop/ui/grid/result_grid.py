@@ -4,6 +4,7 @@ import asyncio
 import re
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -13,6 +14,7 @@ from sqlengine.values.region import Region
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.grid.result_model import ResultModel, filtered_by, sorted_by
 from toolbox_desktop.ui.grid.view import GridView
+from toolbox_desktop.ui.lists import Entry
 from toolbox_desktop.ui.prompts import Prompts, Watching
 from toolbox_desktop.ui.tasks import Latest, log, start
 from toolbox_desktop.ui.widgets import ElidedLabel, Label, Notice, column, frame, icon_button, row
@@ -93,6 +95,12 @@ class ResultGrid(QWidget):
     def filter(self) -> None:
         self.view.headings.edit_filter(self._column)
 
+    def column_entries(self) -> list[Entry]:
+        return [
+            Entry(each.name, str(each.type.kind), "symbol-field", open=partial(self.view.go_to_column, n))
+            for n, each in enumerate(self.model.grid.columns)
+        ]
+
     def copy_with_headers(self) -> None:
         if not self.view.selection.size:
             self.view.selectAll()
@@ -131,8 +139,14 @@ class ResultGrid(QWidget):
         self._selected()
 
     def _selected(self) -> None:
-        self.totals.clear()
+        self.totals.setText(self._cell_text() if self.view.selection.size == 1 else "")
         self._totalling.start(self._total())
+
+    def _cell_text(self) -> str:
+        """After the row's first value, which in a wide table has scrolled out of view."""
+        model, row = self.model, self.view.currentIndex().row()
+        columns = dict.fromkeys((0, self._column)) if row >= 0 else ()
+        return "     ".join(f"{model.heading(n).text}: {model.look(row, n).text[:500]}" for n in columns)
 
     async def _total(self) -> None:
         await asyncio.sleep(SELECTION_PAUSE)

@@ -107,6 +107,13 @@ class GridView(QTableView):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         context_menu(self, self.offers).popup(event.globalPos())
 
+    def go_to_column(self, column: int) -> None:
+        self.setCurrentIndex(self._rows.index(max(self.currentIndex().row(), 0), column))
+        middle = self.headings.sectionPosition(column) + self.columnWidth(column) // 2
+        self.updateGeometries()  # or the scroll bar of a grid that was just filled would have no range yet
+        self.horizontalScrollBar().setValue(middle - self.viewport().width() // 2)
+        self.setFocus()
+
     def select_column(self, column: int) -> None:
         chosen, index = self.selectionModel(), self._rows.index
         chosen.setCurrentIndex(index(max(self.rowAt(0), 0), column), _How.NoUpdate)

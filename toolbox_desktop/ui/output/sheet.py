@@ -165,8 +165,6 @@ class SheetPanel(Panel):
                 self.notice.hide()
             if notices := self._sheet.book.notices:
                 self.notice.tell("\n".join(notices), level="warning")
-            if notices := self._sheet.book.notices:
-                self.notice.tell(" ".join(notices), level="warning")
 
     async def save(self, *, ask_where: bool = False) -> bool:
         path = self._path

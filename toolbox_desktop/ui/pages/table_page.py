@@ -101,6 +101,11 @@ class TablePage(Panel):
         if not self._is_stale:
             self._reading.start(self._read())
 
+    async def show_field(self, name: str) -> None:
+        await self._reading.finished()
+        if name in (names := [field.name for field in self._rows.fields]):
+            self.result.view.go_to_column(names.index(name))
+
     def add_row(self) -> None:
         if self._table and self._rows.is_writable:
             start(self._add_row(self._table))
@@ -157,10 +162,19 @@ class TablePage(Panel):
             self.warning.hide()
 
     def _update(self, row: Row, field: Field, text: str) -> None:
-        if table := self._table:
-            key = row[: len(table.primary_key)]
-            edit = partial(tables.update_row, table=table, key=key, texts={field.id: text})
-            self._start_edit(self._change(edit, self.result.prompts))
+        if self._table:
+            self._start_edit(self._update_row(self._table, row, field, text))
+
+    async def _update_row(self, table: Table, row: Row, field: Field, text: str) -> None:
+        key = row[: len(table.primary_key)]
+        if field in table.primary_key:
+            was = self._rows.text(key[at := table.primary_key.index(field)], self._rows.grid.columns[at])
+            told = f"{field.name} changes from “{was}” to “{text}”, here and in every row that refers to this one."
+            if not await dialogs.confirm(self, f"Rename this row of {table.name}?", told, "Rename"):
+                return
+        await self._change(
+            partial(tables.update_row, table=table, key=key, texts={field.id: text}), self.result.prompts
+        )
 
     async def _add_row(self, table: Table) -> None:
         boxes = {field: _box(field) for field in self._rows.fields if _can_edit(field)}
@@ -196,6 +210,8 @@ class TablePage(Panel):
             prompts.finish()
         if outcome.failure:
             raise WorkspaceError(outcome.summary)
+        if len(outcome.tallies) > 1:  # the grid shows only a part of what happened
+            self.result.notice.tell(f"{outcome.summary} in {len(outcome.tallies)} tables. Changes lists them.")
 
     def _tell(self, output: Printed | Dumped) -> None:
         if isinstance(output, Printed):

@@ -27,7 +27,7 @@ ICONS = {
     "page": "window",
     "xmlport": "code",
 }
-GROUPS = {"Tables": ("table",), "Reports": ("report", "query"), "Other": ()}
+GROUPS = TABLES, REPORTS, OTHER = "Tables", "Reports", "Other"
 OPENED_BY = {"table": "Open Table", "report": "Run Report", "query": "Run Query"}
 FIELD_ICONS = {
     FieldClass.NORMAL: "symbol-field",
@@ -37,7 +37,7 @@ FIELD_ICONS = {
 
 
 class Explorer(Listing):
-    opened = Signal(ObjectInfo)
+    opened = Signal(ObjectInfo, str)  # and the field to show, if any
     inserted = Signal(str)  # a quoted name, for the editor
 
     def __init__(self, workspace: Workspace) -> None:
@@ -65,9 +65,9 @@ class Explorer(Listing):
             return []
         if query:
             return map(self._found, await self._workspace.lookups.call(objects.search_objects, query))
-        kinds = list(GROUPS.values())[self.kinds.currentIndex()]
         infos = await self._workspace.lookups.call(objects.list_objects)
-        listed = (info for info in infos if (info.kind in kinds if kinds else info.kind not in OPENED_BY))
+        temporary = await self._workspace.lookups.call(objects.list_temporary_tables)
+        listed = (info for info in infos if _group(info, temporary) == GROUPS[self.kinds.currentIndex()])
         return map(
             self._object, sorted(listed, key=lambda info: (info.kind != "report", info.kind, info.name.casefold()))
         )
@@ -88,7 +88,7 @@ class Explorer(Listing):
             return self._object(found.object)
         tip = f"Field {found.field_id} of {found.object.name}"
         entry = replace(self._named(found.field_name, str(found.field_id), "symbol-field", tip), note=found.object.name)
-        return self._opening(entry, found.object)
+        return self._opening(entry, found.object, found.field_name)
 
     def _object(self, info: ObjectInfo) -> Entry:
         tip = "\n".join(filter(None, [f"{info.kind} {info.id or ''} {info.name}", info.caption, info.target, info.app]))
@@ -96,8 +96,8 @@ class Explorer(Listing):
         entry = replace(entry, value=info, children=[] if info.kind in ("table", "enum") else None)
         return self._opening(entry, info) if info.kind in OPENED_BY else entry
 
-    def _opening(self, entry: Entry, info: ObjectInfo) -> Entry:
-        act = partial(self.opened.emit, info)
+    def _opening(self, entry: Entry, info: ObjectInfo, field: str = "") -> Entry:
+        act = partial(self.opened.emit, info, field)
         return replace(entry, open=act, menu=[(OPENED_BY[info.kind], act), *entry.menu])
 
     def _parts(self, table: Table) -> list[Entry]:
@@ -144,9 +144,16 @@ class Explorer(Listing):
     def _open_table(self, name: str) -> None:
         async def work() -> None:
             table = await self._workspace.lookups.call(objects.read_table, name)
-            self.opened.emit(ObjectInfo("table", table.id, table.name))
+            self.opened.emit(ObjectInfo("table", table.id, table.name), "")
 
         start(work())
+
+
+def _group(info: ObjectInfo, temporary_tables: set[int]) -> str:
+    """A temporary table is only a type for programs, and has no rows to look at."""
+    if info.kind == "table":
+        return OTHER if info.id in temporary_tables else TABLES
+    return REPORTS if info.kind in OPENED_BY else OTHER
 
 
 def _key(key: Key) -> Entry:

@@ -46,6 +46,11 @@ def list_objects(context: Context, kind: str | None = None) -> list[ObjectInfo]:
         return list(context.company.catalog.objects(kind))
 
 
+def list_temporary_tables(context: Context) -> set[int]:
+    with context.company.reading():
+        return set(context.company.catalog.temporary_tables())
+
+
 def read_table(context: Context, name: str | int) -> Table:
     with context.company.reading():
         return context.company.catalog.table(name)

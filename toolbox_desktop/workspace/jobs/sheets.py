@@ -4,6 +4,7 @@ from pathlib import Path
 
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.sheet.cells import SheetChanges
+from toolbox_desktop.workspace.sheet.drafting import SheetDraft
 from toolbox_desktop.workspace.sheet.model import Book, Origin, SavedFile
 
 
@@ -11,6 +12,10 @@ def read_sheet_file(_: Context, path: Path) -> Book:
     from toolbox_desktop.workspace.sheet.reading import read_book
 
     return read_book(path)
+
+
+def read_sheet_draft(_: Context, path: Path) -> tuple[Book, SheetChanges]:
+    return SheetDraft(path).read()
 
 
 def save_sheet_file(
