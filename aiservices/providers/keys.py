@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
 
+from aiservices import vault
 from aiservices.errors import ProviderError, Trouble
 from aiservices.providers.endpoints import host_of, origin_of
 from aiservices.providers.presets import PRESETS
@@ -54,7 +55,7 @@ class Keys:
         prefix = _entry(provider, "")
         if (entry := self._until_exit.get(provider.id, "")).startswith(prefix):
             return Key(entry.removeprefix(prefix), "until exit")
-        if (entry := _read_keyring(provider.id)).startswith(prefix):
+        if (entry := vault.read(_SERVICE, provider.id)).startswith(prefix):
             return Key(entry.removeprefix(prefix), "keyring")
         secret = os.environ.get(provider.preset.key_variable, "").strip()
         return Key(secret, "environment") if secret and _may_have_environment_key(provider) else None
@@ -71,14 +72,10 @@ class Keys:
 
     def save(self, provider: Provider, secret: str) -> Key:
         """Into the keyring or, where there is none, into memory. The result says which."""
-        import keyring
-
         provider.require("endpoint")
         key = Key(secret.strip(), "keyring")
         self._seen.add(key.secret)
-        try:
-            keyring.set_password(_SERVICE, provider.id, _entry(provider, key.secret))
-        except Exception:  # backends raise their platform's own errors
+        if not vault.write(_SERVICE, provider.id, _entry(provider, key.secret)):
             self._until_exit[provider.id] = _entry(provider, key.secret)
             return Key(key.secret, "until exit")
         self._until_exit.pop(provider.id, None)
@@ -106,14 +103,6 @@ def describe_key(provider: Provider, key: Key | None) -> str:
 
 def _entry(provider: Provider, secret: str) -> str:
     return f"{origin_of(provider.endpoint)} {secret}"
-
-
-def _read_keyring(name: str) -> str:
-    import keyring
-
-    with suppress(Exception):
-        return keyring.get_password(_SERVICE, name) or ""
-    return ""
 
 
 def _may_have_environment_key(provider: Provider) -> bool:

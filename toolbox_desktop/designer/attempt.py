@@ -10,9 +10,9 @@ from aiservices.attachments import make_attachment
 from aiservices.chat import Chat
 from aiservices.errors import ToolError
 from aiservices.events import Event, MessageAdded, Notice, Waiting
-from aiservices.messages import Reply, ToolResult
+from aiservices.messages import Message, Reply, ToolResult
 from aiservices.tools import run_call
-from sqlengine.storage.changes import ChangeSet
+from sqlengine.storage.changes import ChangeSet, RowChange
 from sqlengine.values import dates
 from toolbox_desktop.agents.bench import Absent, Reviewer
 from toolbox_desktop.agents.consent import Consent
@@ -96,23 +96,21 @@ class Attempt:
 
     def _record(self, event: Event) -> None:
         match event:
-            case MessageAdded(Reply() as reply):
-                self._reply = reply.text.strip()
-                calls = f"Calls {', '.join(call.name for call in reply.calls)}."
-                self._log(
-                    Activity("reply", self._reply or calls * bool(reply.calls), seconds=time.monotonic() - self._since)
-                )
-            case MessageAdded(ToolResult() as result) if result.status in ("done", "failed"):
-                self._calls.append(result)
-                call = result.call
-                if result.status == "done":
-                    self._log(Activity("tool", result.text, call.name, call.arguments, result.seconds))
-                else:
-                    self._log(Activity("failed tool", result.text, call.name, call.arguments, result.seconds))
+            case MessageAdded(message):
+                self._record_message(message)
+                self._since = time.monotonic()
             case Notice(text) | Waiting(text):
                 self._log(Activity("note", text))
-        if isinstance(event, MessageAdded):
-            self._since = time.monotonic()
+
+    def _record_message(self, message: Message) -> None:
+        if isinstance(message, Reply):
+            self._reply, names = message.text.strip(), ", ".join(call.name for call in message.calls)
+            text = self._reply or f"Calls {names or 'no tool'}."
+            self._log(Activity("reply", text, seconds=time.monotonic() - self._since))
+        elif isinstance(message, ToolResult) and message.status in ("done", "failed"):
+            self._calls.append(message)
+            line = Activity("tool", message.text, message.call.name, message.call.arguments, message.seconds)
+            self._log(line if message.status == "done" else replace(line, kind="failed tool"))
 
     def _log(self, activity: Activity) -> None:
         self._workloads.log(self._workload.id, activity)
@@ -128,12 +126,12 @@ def same_rows(first: ChangeSet | None, second: ChangeSet | None) -> bool:
 
 
 def _essence(change_set: ChangeSet | None) -> Counter[Hashable]:
-    return Counter(
-        (
-            row.table.id,
-            row.action,
-            *((f.field.id, f.before, f.after) for f in row.fields if f.field.type.kind not in UNTOLD),
-        )
-        + (row.key if row.action != "insert" else ())
-        for row in (change_set.rows() if change_set else ())
+    return Counter(map(_row_essence, change_set.rows() if change_set else ()))
+
+
+def _row_essence(row: RowChange) -> Hashable:
+    """A new row's key is among its fields."""
+    values = tuple(
+        (each.field.id, each.before, each.after) for each in row.fields if each.field.type.kind not in UNTOLD
     )
+    return row.table.id, row.action, () if row.action == "insert" else row.key, values

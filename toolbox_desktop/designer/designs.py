@@ -1,7 +1,6 @@
 """What the user designs: custom tools, skills and agents. They belong to the user, and serve in every company."""
 
 import json
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -114,5 +113,7 @@ def named(candidates: Iterable[D], name: str, noun: str) -> D:
 
 @cache
 def _examples(noun: str) -> dict[str, str]:
+    import tomllib
+
     shipped: dict[str, Any] = tomllib.loads(resource("designer/examples.toml").read_text(encoding="utf-8"))
     return {each["name"].casefold(): json.dumps(each) for each in shipped.get(noun, ())}

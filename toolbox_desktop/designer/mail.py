@@ -16,6 +16,7 @@ from email.mime.text import MIMEText
 from email.utils import formatdate, make_msgid
 from typing import Literal
 
+from aiservices import vault
 from aiservices.store import Store
 from toolbox_desktop.designer.designs import Shelf
 from toolbox_desktop.designer.workloads import Email, checked_addresses
@@ -67,24 +68,14 @@ def _shelf(store: Store) -> Shelf[MailServer]:
 
 def save_password(server: MailServer, password: str) -> bool:
     """Into the system keyring. False if there is none, and it lasts only until exit."""
-    import keyring
-
-    try:
-        keyring.set_password(_KEYRING_SERVICE, server.account, password)
-    except Exception:  # backends raise their platform's own errors
-        _until_exit[server.account] = password
-        return False
-    _until_exit.pop(server.account, None)
-    return True
+    is_kept = vault.write(_KEYRING_SERVICE, server.account, password)
+    _until_exit[server.account] = "" if is_kept else password
+    return is_kept
 
 
 def _password(server: MailServer) -> str:
-    import keyring
-
-    password = _until_exit.get(server.account)
-    with suppress(Exception):
-        password = password or keyring.get_password(_KEYRING_SERVICE, server.account)
-    if not (password := password or os.environ.get(PASSWORD_VARIABLE)):
+    typed = _until_exit.get(server.account) or vault.read(_KEYRING_SERVICE, server.account)
+    if not (password := typed or os.environ.get(PASSWORD_VARIABLE)):
         raise WorkspaceError(f"There is no password for {server.account}. Enter it, or set {PASSWORD_VARIABLE}.")
     return password
 

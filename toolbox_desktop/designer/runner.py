@@ -15,7 +15,7 @@ from toolbox_desktop.agents.bench import Reviewer
 from toolbox_desktop.designer import steps
 from toolbox_desktop.designer.attempt import Attempt, OutdatedError, same_rows
 from toolbox_desktop.designer.mail import Postman, mail_server
-from toolbox_desktop.designer.workloads import Activity, Proposal, Status, Workload, Workloads
+from toolbox_desktop.designer.workloads import Activity, Email, EmailState, Proposal, Status, Workload, Workloads
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.workspace import Workspace
 
@@ -62,8 +62,8 @@ class Runner:
             try:
                 await asyncio.wait([task])
             finally:
-                self._stoppable.pop(id, None)
                 await self._wind_up(id, task)
+                del self._stoppable[id]
 
     async def _wind_up(self, id: int, task: asyncio.Task[None]) -> None:
         if not task.done():
@@ -158,13 +158,23 @@ class Runner:
             self.workloads.move(workload.id, Status.WAITING, reply)
 
     async def _carry_out(self, workload: Workload, *, unattended: bool) -> None:
-        self._stoppable.pop(workload.id, None)  # from here on, Stop could not keep its promise
         proposal = self.workloads.proposal(workload)
         assert proposal
-        async with self._postman(proposal) as postman:
-            applied = proposal if workload.applied else await self._apply(workload, proposal, unattended)
-            if applied:
-                await self._send(workload, applied, postman)
+        with self._unstoppable(workload.id):
+            async with self._postman(proposal) as postman:
+                applied = proposal if workload.applied else await self._apply(workload, proposal, unattended)
+                if applied:
+                    await self._send_all(workload.id, applied, postman)
+
+    @contextmanager
+    def _unstoppable(self, id: int) -> Iterator[None]:
+        """Once applying has begun, Stop could not promise that nothing was changed."""
+        task = self._stoppable.pop(id, None)
+        try:
+            yield
+        finally:
+            if task:
+                self._stoppable[id] = task
 
     async def _apply(self, workload: Workload, proposal: Proposal, unattended: bool) -> Proposal | None:
         """None if the same calls now change other rows, which the user has yet to see."""
@@ -187,28 +197,27 @@ class Runner:
         self.workspace.announce_data()
         return proposal
 
-    async def _send(self, workload: Workload, proposal: Proposal, postman: Postman | None) -> None:
-        """Each e-mail is marked before it leaves, so that after a crash it may be missing but never goes twice."""
-        id, emails = workload.id, list(proposal.emails)
-        recipients, outputs = self.workloads.task(id).recipients, self.workloads.outputs(id)
-        for index, email in enumerate(emails):
+    async def _send_all(self, id: int, proposal: Proposal, postman: Postman | None) -> None:
+        for index, email in enumerate(proposal.emails):
             if postman and email.state == "waiting":
-                emails[index] = replace(email, state="handed over")
-                self.workloads.propose(id, replace(proposal, emails=tuple(emails)))
-                try:
-                    await asyncio.to_thread(postman.send, email, recipients, outputs)
-                    emails[index], told = replace(email, state="sent"), f"Sent to {', '.join(recipients)}."
-                except WorkspaceError as error:
-                    emails[index], told = replace(email, state="failed"), str(error)
-                self.workloads.propose(id, replace(proposal, emails=tuple(emails)))
-                self._note(id, f"E-mail “{email.subject}”: {told}")
-        if doubtful := ", ".join(f"“{email.subject}”" for email in emails if email.state != "sent"):
-            self._fail(
-                id,
-                f"Any changes were applied, but this e-mail may not have arrived, and is not sent again: {doubtful}.",
-            )
+                # Marked before it leaves, so that after a crash it may be missing but never goes twice.
+                self.workloads.propose(id, proposal.with_email(index, "handed over"))
+                proposal = proposal.with_email(index, await self._send(id, email, postman))
+                self.workloads.propose(id, proposal)
+        if doubtful := ", ".join(f"“{email.subject}”" for email in proposal.emails if email.state != "sent"):
+            self._fail(id, f"Any changes were applied. E-mail that may not have arrived is not sent again: {doubtful}.")
         else:
             self.workloads.move(id, Status.DONE)
+
+    async def _send(self, id: int, email: Email, postman: Postman) -> EmailState:
+        recipients = self.workloads.task(id).recipients
+        try:
+            await asyncio.to_thread(postman.send, email, recipients, self.workloads.outputs(id))
+        except WorkspaceError as error:
+            self._note(id, f"E-mail “{email.subject}”: {error}")
+            return "failed"
+        self._note(id, f"E-mail “{email.subject}” was sent to {', '.join(recipients)}.")
+        return "sent"
 
     @asynccontextmanager
     async def _postman(self, proposal: Proposal) -> AsyncIterator[Postman | None]:

@@ -5,11 +5,12 @@ import inspect
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property, partial, wraps
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from aiservices.errors import ToolError
 from aiservices.messages import well_formed
 from aiservices.tools import Tool, ToolFunction
+from interpreter.runtime.host import Cell as ProgramCell
 from toolbox_desktop.agents.discovery import Discovery
 from toolbox_desktop.agents.tooling import engine_tool
 from toolbox_desktop.designer.business import documents, finance, records, reporting
@@ -117,7 +118,7 @@ class Toolset:
         if sheet:
             workbook.select(sheet)
         for (row, column), cell in cells.items():
-            workbook.write(row + 1, column + 1, Decimal(cell) if type(cell) is int else cell)
+            workbook.write(row + 1, column + 1, cast(ProgramCell, cell))
         return f"Wrote {counted(len(cells), 'cell')}."
 
     async def save_workbook(self, name: str) -> str:

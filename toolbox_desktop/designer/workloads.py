@@ -19,6 +19,8 @@ from toolbox_desktop.designer.steps import Basis
 from toolbox_desktop.designer.tables import ActivityRow, FileRow, ProposalRow, WorkloadRow
 from toolbox_desktop.workspace.errors import WorkspaceError
 
+EmailState = Literal["waiting", "handed over", "sent", "failed"]  # only one that is waiting is ever sent
+
 _TITLE_LENGTH = 60
 _ADDRESS = re.compile(r"[\w!#$%&'*+/^`{|}~.-]{1,64}@[a-z0-9-]{1,63}(\.[a-z0-9-]{1,63}){0,8}", re.ASCII | re.IGNORECASE)
 
@@ -67,7 +69,7 @@ class Email:
     subject: str
     body: str
     attachments: tuple[str, ...] = ()  # the names of outputs
-    state: Literal["waiting", "handed over", "sent", "failed"] = "waiting"  # only one that is waiting is ever sent
+    state: EmailState = "waiting"
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,10 @@ class Proposal:
     basis: Basis
     emails: tuple[Email, ...]
     calls: tuple[ToolResult, ...]
+
+    def with_email(self, index: int, state: EmailState) -> "Proposal":
+        emails = (replace(email, state=state) if at == index else email for at, email in enumerate(self.emails))
+        return replace(self, emails=tuple(emails))
 
 
 @dataclass(frozen=True, slots=True)

@@ -295,3 +295,8 @@ def test_a_tool_that_never_ends_is_stopped(hand, monkeypatch):
     assert "was stopped after" in hand.run("begin while true do; end;").text
     monkeypatch.undo()
     assert hand.query("SELECT 1") == ["1"]
+
+
+def test_the_query_in_the_expense_skill_lists_the_expense_accounts(hand):
+    [query] = [line for line in hand.do(("get_skill", {"name": "Booking expenses"})).splitlines() if "SELECT" in line]
+    assert "6320,Travel" in hand.query(query)

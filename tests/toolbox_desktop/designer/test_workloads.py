@@ -24,6 +24,7 @@ from toolbox_desktop.designer.designs import CustomTool
 from toolbox_desktop.designer.runner import Runner
 from toolbox_desktop.designer.workloads import Status, Workloads
 from toolbox_desktop.workspace.errors import WorkspaceError
+from toolbox_desktop.workspace.store import open_store
 from toolbox_desktop.workspace.workspace import Workspace
 
 ORDERED = [["1000", "4", "1156"], ["2020", "12"], ["4000", "40"]]
@@ -56,12 +57,25 @@ def mailbox(workload, monkeypatch):
         yield box
 
 
+@pytest.fixture(scope="module")
+def _remembered():
+    return {}
+
+
 @pytest.fixture
-def waiting(workload, provider):
-    """Workload 1: an order with its confirmation, waiting for approval."""
-    provider.script(*order_steps(CONFIRMATION))
+def waiting(home, workload, provider, _remembered):
+    """Workload 1: an order with its confirmation, waiting for approval. Only the first test has to run it."""
     workload("add", "order desk", "--attach", ORDER_FILE, "--to", "helen@alderbrook.example")
-    assert "Waiting for approval" in workload("run", "--yes")
+    with closing(open_store(home)) as store:
+        workloads = Workloads(store, "Demo")
+        if not _remembered:
+            provider.script(*order_steps(CONFIRMATION))
+            assert "Waiting for approval" in workload("run", "--yes")
+            first = provider.bodies[0]
+            _remembered.update(proposal=workloads.proposal(workloads.get(1)), request=first, shown=workload("show", 1))
+        workloads.propose(1, _remembered["proposal"])
+        workloads.move(1, Status.WAITING)
+    return _remembered
 
 
 def is_ordered(query, times=1):
@@ -69,11 +83,11 @@ def is_ordered(query, times=1):
     return [line[:2] for line in lines] == sorted([line[:2] for line in ORDERED] * times)
 
 
-def test_an_order_and_its_email_wait_for_one_approval(mailbox, waiting, workload, query, toolbox, provider):
-    assert "4 oak benches" in json.dumps(provider.bodies[0])
-    assert "Never enter an order twice" not in json.dumps(provider.bodies[0])
-    assert "Entering an order: How to find" in provider.bodies[0]["messages"][0]["content"]
-    shown = workload("show", 1)
+def test_an_order_and_its_email_wait_for_one_approval(mailbox, waiting, workload, query, toolbox):
+    request, shown = json.dumps(waiting["request"]), waiting["shown"]
+    assert "4 oak benches" in request
+    assert "Entering an order: How to find" in request
+    assert "Never enter an order twice" not in request
     assert 'tool lookup_data {"table": "Customer"' in shown
     assert "Sales Line: 3 inserted" in shown
     assert "E-mail to helen@alderbrook.example (waiting): Your order" in shown
@@ -230,6 +244,15 @@ def test_after_a_crash_nothing_happens_twice(mailbox, waiting, workload, query, 
     told = workload("run", status=int(moment == "sent"))
     assert ("may not have arrived" in told) == (moment == "sent")
     workload("run", 1, status=int(moment == "sent"))
+    assert is_ordered(query)
+    assert len(mailbox.envelopes) == 1
+
+
+def test_an_email_that_the_server_refuses_is_not_sent_again(mailbox, waiting, workload, query):
+    mailbox.refusal = "554 Not today"
+    assert "may not have arrived" in workload("approve", 1, status=1)
+    assert "Not today" in workload("show", 1)
+    workload("run", 1, status=1)
     assert is_ordered(query)
     assert len(mailbox.envelopes) == 1
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QListWidget, QListWidgetItem
 
@@ -13,7 +13,9 @@ from toolbox_desktop.designer.studio import Studio
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.ai.providers import ProvidersWindow
 from toolbox_desktop.ui.chat.panel import ChatPanel
-from toolbox_desktop.ui.designer.shelf import Card, ShelfPage, captioned
+from toolbox_desktop.ui.designer.parts import captioned
+from toolbox_desktop.ui.designer.shelf import Card, ShelfPage
+from toolbox_desktop.ui.lists import ROW_HEIGHT
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import column, icon_button, plain_tip, row, styled
 from toolbox_desktop.workspace.workspace import Workspace
@@ -58,6 +60,7 @@ class CheckList(QListWidget):
         self.clear()
         for name, tip in tips.items():
             item = QListWidgetItem(name)
+            item.setSizeHint(QSize(0, ROW_HEIGHT))
             item.setToolTip(plain_tip(tip))
             item.setCheckState(Qt.CheckState.Checked if name in checked else Qt.CheckState.Unchecked)
             self.addItem(item)
@@ -136,7 +139,7 @@ class AgentsPage(ShelfPage[AgentDesign]):
         self.chat.setMinimumWidth(320)
         self.chat.hide()
         self.columns.addWidget(self.chat)
-        self.columns.setSizes([240, 590, 370])
+        self.columns.setSizes([250, 590, 360])
         self.card_buttons.insertWidget(
             0, icon_button("folder", "Open the files made in chats", self._open_outputs, "Outputs")
         )

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from toolbox_desktop.designer.workloads import Status, Workloads
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import Notice
 from toolbox_desktop.workspace.results import counted
@@ -15,6 +14,12 @@ from toolbox_desktop.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from toolbox_desktop.ui.designer.background import Background
     from toolbox_desktop.ui.designer.window import DesignerWindow
+
+
+async def _import(*modules: str) -> None:
+    """On another thread, so that the editor keeps taking keys."""
+    for module in modules:
+        await asyncio.to_thread(import_module, f"toolbox_desktop.designer.{module}")
 
 
 class Designers:
@@ -39,6 +44,9 @@ class Designers:
         await self.wind_down()
         if self.window:
             await self.window.enter_company()
+        await _import("workloads")
+        from toolbox_desktop.designer.workloads import Status, Workloads
+
         workloads = Workloads(self._workspace.store, self._workspace.company)
         self._announce(len(workloads.all(Status.WAITING)), 0)
         if workloads.all(Status.NEW, Status.RUNNING):
@@ -57,8 +65,7 @@ class Designers:
         (await self._load()).go_on()
 
     async def _load(self) -> "Background":
-        for module in ("studio", "runner"):
-            await asyncio.to_thread(import_module, f"toolbox_desktop.designer.{module}")
+        await _import("studio", "runner")
         from toolbox_desktop.ui.designer.background import Background
 
         if not self._background:

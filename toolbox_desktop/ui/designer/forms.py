@@ -10,7 +10,7 @@ from aiservices.store import Store
 from toolbox_desktop.designer import mail
 from toolbox_desktop.designer.workloads import Workloads, tasks_of
 from toolbox_desktop.ui import dialogs
-from toolbox_desktop.ui.designer.shelf import prose_box
+from toolbox_desktop.ui.designer.parts import prose_box
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import ElidedLabel, Label, button, frame, plain_tip, row
 from toolbox_desktop.workspace.errors import WorkspaceError
@@ -54,7 +54,7 @@ class NewWorkload(dialogs.Dialog):
         self._paths, names = paths, [path.name for path in paths]
         self._names.setText(f"{counted(len(names), 'file')}: {', '.join(names)}" if len(names) > 1 else "".join(names))
         self._names.setToolTip(plain_tip("\n".join(names)))
-        self.each.setEnabled(len(paths) > 1)
+        self.each.setVisible(len(paths) > 1)
 
     async def _add(self) -> None:
         if not self.agent.currentText():

@@ -3,28 +3,24 @@
 from collections.abc import Callable
 from typing import Generic
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QFrame,
-    QLayout,
     QLineEdit,
     QPlainTextEdit,
-    QScrollArea,
-    QSizePolicy,
     QStackedWidget,
-    QWidget,
 )
 
 from toolbox_desktop.designer.designs import D, Shelf
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.designer.parts import list_beside, prose_box, shortcut
 from toolbox_desktop.ui.lists import Entry, EntryList
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import (
     ElidedLabel,
     EmptyState,
-    Label,
     Notice,
     bar,
     button,
@@ -32,11 +28,7 @@ from toolbox_desktop.ui.widgets import (
     frame,
     icon_button,
     row,
-    split,
-    styled,
 )
-
-LIST_WIDTH = 240
 
 
 class Card(QFrame, Generic[D]):
@@ -57,29 +49,6 @@ class Card(QFrame, Generic[D]):
         box = prose_box(hint)
         box.textChanged.connect(self.edited)
         return box
-
-
-def prose_box(hint: str) -> QPlainTextEdit:
-    return styled(QPlainTextEdit(placeholderText=hint, tabChangesFocus=True), "input")
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setMinimumWidth(300)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(content := frame(layout, "surface"))
-    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return area
-
-
-def captioned(caption: str, field: QWidget) -> QFrame:
-    field.setAccessibleName(caption)
-    return frame(column(Label(caption, "muted"), field, spacing=4))
-
-
-def shortcut(within: QWidget, keys: str, act: Callable[[], object]) -> None:
-    QShortcut(QKeySequence(keys), within, act, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 class ShelfPage(Panel, Generic[D]):
@@ -113,10 +82,7 @@ class ShelfPage(Panel, Generic[D]):
         self._stack = QStackedWidget()
         self._stack.addWidget(EmptyState(self._symbol, f"No {noun}s yet", hint, (f"New {noun.title()}", self.new)))
         self._stack.addWidget(frame(column(head, self._card, spacing=0)))
-        listing = frame(column(bar(self.list_buttons), self.list, spacing=0), "panel")
-        body = column(self.notice, self._stack, spacing=0)
-        body.setStretch(1, 1)
-        self.columns = split(Qt.Orientation.Horizontal, (listing, LIST_WIDTH), (frame(body), 960))
+        self.columns = list_beside(self.list_buttons, self.list, self.notice, self._stack)
         self.setLayout(column(self.columns))
         self.setFocusProxy(self.list)
 

@@ -14,7 +14,8 @@ from toolbox_desktop.designer.custom import read_tool, variables_of, write_tool
 from toolbox_desktop.designer.designs import CustomTool, ToolParameter
 from toolbox_desktop.designer.studio import DESCRIPTION_LENGTH, TOOL_NAME_LENGTH, Studio
 from toolbox_desktop.ui import dialogs
-from toolbox_desktop.ui.designer.shelf import Card, ShelfPage, captioned, scrolling, shortcut
+from toolbox_desktop.ui.designer.parts import captioned, scrolling, shortcut
+from toolbox_desktop.ui.designer.shelf import Card, ShelfPage
 from toolbox_desktop.ui.designer.trial import Trial
 from toolbox_desktop.ui.editor.assistance import Assistance
 from toolbox_desktop.ui.editor.code_editor import CodeEditor

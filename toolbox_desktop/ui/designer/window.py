@@ -50,11 +50,12 @@ class DesignerWindow(QWidget):
 
     async def enter_company(self) -> None:
         self._show_company()
-        self.workloads.refresh()
+        self.workloads.watch(self.workloads.isVisible())
         self.tools.card.trial.clear()
         await self.agents.enter_company()
 
     async def wind_down(self) -> None:
+        self.workloads.watch(False)
         await self.agents.wind_down()
         await self.tools.card.trial.stop()
 

@@ -16,7 +16,7 @@ from toolbox_desktop.ui.changes import ChangeSetView
 from toolbox_desktop.ui.chat.text_views import LONG_TEXT, MarkdownView, TextView
 from toolbox_desktop.ui.deck import Deck, Panel
 from toolbox_desktop.ui.designer.detailed_list import DetailedList
-from toolbox_desktop.ui.designer.shelf import scrolling
+from toolbox_desktop.ui.designer.parts import scrolling
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import (

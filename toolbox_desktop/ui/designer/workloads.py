@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -17,7 +17,7 @@ from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.deck import Panel
 from toolbox_desktop.ui.designer.background import Background
 from toolbox_desktop.ui.designer.forms import MailServerForm, NewWorkload
-from toolbox_desktop.ui.designer.shelf import shortcut
+from toolbox_desktop.ui.designer.parts import list_beside, shortcut
 from toolbox_desktop.ui.designer.workload_view import WorkloadView
 from toolbox_desktop.ui.lists import Entry, EntryList
 from toolbox_desktop.ui.tasks import start
@@ -31,7 +31,7 @@ from toolbox_desktop.ui.widgets import (
     column,
     frame,
     icon_button,
-    split,
+    row,
 )
 from toolbox_desktop.workspace.home import resource
 from toolbox_desktop.workspace.workspace import Workspace
@@ -84,10 +84,7 @@ class WorkloadsPage(Panel):
         self._stack.addWidget(frame(column(bar(self.title, self.status, None, *self._buttons), self.view, spacing=0)))
         adding = icon_button("add", "New workload (Ctrl+N)", self.new, "New")
         mailing = icon_button("mail", "Where e-mail is sent through", self.set_up_mail, "Mail Server")
-        listing = frame(column(bar(adding, None, mailing), self.list, spacing=0), "panel")
-        body = column(self.notice, self._stack, spacing=0)
-        body.setStretch(1, 1)
-        self.setLayout(column(split(Qt.Orientation.Horizontal, (listing, 280), (frame(body), 920))))
+        self.setLayout(column(list_beside(row(adding, None, mailing), self.list, self.notice, self._stack)))
 
     def new(self, paths: Sequence[Path] = (), agent: str = "") -> None:
         start(self._new(paths, agent or (self.shown.agent if self.shown else "")), self.notice.error)
@@ -102,12 +99,18 @@ class WorkloadsPage(Panel):
             self._fill_list(next((index for index, each in enumerate(listed) if each.id == wanted), 0))
         self._show(self.list.current.value if self.list.current else None)
 
+    def watch(self, watching: bool) -> None:
+        if watching:
+            self._poll.start()
+            self._catch_up()
+        else:
+            self._poll.stop()
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._poll.start()
-        self._catch_up()
+        self.watch(True)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._poll.stop()
+        self.watch(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

@@ -219,3 +219,17 @@ def test_an_agent_is_designed_with_a_skill_and_chatted_with(provider, app, query
     assert '"run_query"' not in json.dumps(provider.bodies[0]["tools"])
     assert query(LIMIT) == [["5"]]
     assert [each.scope for each in app.workspace.ai.conversations.recent()] == [page.saved.scope]
+
+
+def test_another_company_has_its_own_workloads_and_chats(provider, toolbox, app, wait_for):
+    toolbox("company", "copy", "Demo", "Other")
+    provider.script(Say("Thinking", hold=threading.Event()))
+    workloads = Workloads(app.workspace.store, "Demo")
+    workloads.add("Order Desk", [Task("Go", {})])
+    window = open_designer(app, "Agent Designer")
+    app.wait(window.agents.chat.isVisible)
+    window.present("Workloads")
+    app.wait(lambda: provider.requests)
+    wait_for(app.window.change_company(lambda: app.workspace.switch_company("Other")))
+    assert (window.workloads.shown, window.agents.chat.chat.company) == (None, "Other")
+    assert workloads.get(1).status is Status.NEW

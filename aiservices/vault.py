@@ -1,0 +1,22 @@
+"""The system keyring. It may wait for the user to unlock it, and its backends raise their platform's own errors."""
+
+from contextlib import suppress
+
+
+def read(service: str, name: str) -> str:
+    """Empty if there is no such secret, or no keyring."""
+    import keyring
+
+    with suppress(Exception):
+        return keyring.get_password(service, name) or ""
+    return ""
+
+
+def write(service: str, name: str, secret: str) -> bool:
+    """False where there is no keyring."""
+    import keyring
+
+    with suppress(Exception):
+        keyring.set_password(service, name, secret)
+        return True
+    return False

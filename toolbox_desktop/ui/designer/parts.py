@@ -1,0 +1,39 @@
+"""Small pieces that the designer's pages share."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QLayout, QPlainTextEdit, QScrollArea, QSizePolicy, QSplitter, QWidget
+
+from toolbox_desktop.ui.widgets import Item, Label, Notice, bar, column, frame, split, styled
+
+
+def list_beside(tools: Item, entries: QWidget, notice: Notice, body: QWidget) -> QSplitter:
+    """A page's frame: a list under its tools, and what is chosen in it under a notice."""
+    listing, chosen = frame(column(bar(tools), entries, spacing=0), "panel"), column(notice, body, spacing=0)
+    chosen.setStretch(1, 1)
+    return split(Qt.Orientation.Horizontal, (listing, 250), (frame(chosen), 950))
+
+
+def prose_box(hint: str) -> QPlainTextEdit:
+    return styled(QPlainTextEdit(placeholderText=hint, tabChangesFocus=True), "input")
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setMinimumWidth(300)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content := frame(layout, "surface"))
+    content.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return area
+
+
+def captioned(caption: str, field: QWidget) -> QFrame:
+    field.setAccessibleName(caption)
+    return frame(column(Label(caption, "muted"), field, spacing=4))
+
+
+def shortcut(within: QWidget, keys: str, act: Callable[[], object]) -> None:
+    QShortcut(QKeySequence(keys), within, act, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
