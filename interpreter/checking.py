@@ -115,6 +115,9 @@ class Overlay(Catalog):
     def field_labels(self) -> Sequence[tuple[int, int, str, str]]:
         return self._base.field_labels()
 
+    def temporary_tables(self) -> Sequence[int]:
+        return self._base.temporary_tables()
+
     def tables_related_to(self, table: Table) -> Sequence[Table]:
         return self._base.tables_related_to(table)
 
