@@ -39,8 +39,7 @@ class Company:
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path = path
         self.name = path.stem
-        self.opened_read_only = read_only or file.read_settings(path).read_only
-        self.database = file.connect(path, read_only=self.opened_read_only)
+        self.database, self.opened_read_only = file.open_as_allowed(path, read_only=read_only)
         self.history = History(self.database)
         self.flow_fields = FlowFields(
             self.database, lambda name: self.physical(self.catalog.table(name)), lambda: self.region

@@ -42,6 +42,15 @@ def connect(path: Path, *, read_only: bool) -> Database:
     raise CompanyError(f"The company {path.stem} was saved by a newer ToolBox. Update ToolBox to open it.")
 
 
+def open_as_allowed(path: Path, *, read_only: bool) -> tuple[Database, bool]:
+    """Tells whether it is read-only. Usually by one connection, since each parses the whole schema anew."""
+    database = connect(path, read_only=read_only)
+    if read_only or not _settings(database).read_only:
+        return database, read_only
+    database.connection.close()
+    return connect(path, read_only=True), True
+
+
 def create(path: Path) -> None:
     _refuse_if_taken(path)
     database = Database(path, create=True)
@@ -115,7 +124,11 @@ def delete(path: Path) -> None:
 def read_settings(path: Path) -> Settings:
     database = connect(path, read_only=True)
     with closing(database.connection):
-        return serial.load(Settings, database.value("SELECT settings FROM company"))
+        return _settings(database)
+
+
+def _settings(database: Database) -> Settings:
+    return serial.load(Settings, database.value("SELECT settings FROM company"))
 
 
 def save_settings(path: Path, settings: Settings) -> None:
