@@ -7,7 +7,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from interpreter.apps.stand_ins import STANDARD_APP
-from interpreter.syntax.limits import MAX_LENGTH
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import App, Table
 from toolbox_desktop.transfer.exporting.report import FixReport
@@ -28,8 +27,6 @@ def write_extension(report: FixReport, entry: int, label: str, catalog: Catalog,
     """As a folder, a .zip of it, or the report's .al file alone. Gives the report's number and name."""
     id, name = free_id(catalog, "report", entry), f"ToolBox Fix {entry}"
     source = report.source(id, name, f"{name}: {label}"[:200])
-    if len(source) > MAX_LENGTH:
-        raise WorkspaceError(f"As AL it would take over {MAX_LENGTH:,} characters. Export it as a workbook instead.")
     manifest = json.dumps(_manifest(id, name, label, _owners(catalog, report.tables)), indent=4, ensure_ascii=False)
     content = {"app.json": f"{manifest}\n", f"Fix{entry}.Report.al": source}
     if path.suffix.lower() == ".al":

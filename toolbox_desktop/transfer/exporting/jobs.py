@@ -21,7 +21,6 @@ def export_change_set(context: Context, entry: int, path: Path, *, partial: bool
     """
     if path.suffix.lower() in _OTHER_FORMATS:
         raise WorkspaceError(f"End {path.name} in .xlsx for a workbook. For an AL extension, name a folder or a .zip.")
-    files.refuse_if_unwritable(path)
     context.channel.show(Progress(f"Exporting change set {entry}"))
     try:
         with context.company.reading():
@@ -78,7 +77,8 @@ def _left_out(format: str, omissions: Omissions, partial: bool, *, is_empty: boo
 
 def _caveats(change_set: ChangeSet) -> list[str]:
     made_up = [table.name for table in change_set.tables if table.id in IMPORTED_IDS]
-    used = {(row.table.name, each.field) for row in change_set.rows() for each in row.fields if each.field.is_imported}
-    made_up += sorted(f"{table}.{field.name}" for table, field in used if table not in made_up)
+    widened = [t.name for t in change_set.tables if t.name not in made_up and any(f.is_imported for f in t.fields)]
+    used = ((name, each.field) for name in widened for row in change_set.rows(name) for each in row.fields)
+    made_up += sorted({f"{table}.{field.name}" for table, field in used if field.is_imported})
     unknown = f"An import created these, so check that Business Central has them by these names: {', '.join(made_up)}."
     return [*[unknown] * bool(made_up), *filter(None, [change_set.caveat])]

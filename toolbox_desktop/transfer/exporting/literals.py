@@ -79,7 +79,7 @@ def _simple(kind: Kind, value: Value) -> str | None:
         case Kind.BIG_INTEGER if value > -(2**63):
             return f"{value}L"
         case Kind.DECIMAL:
-            return plain(value) + ".0" * (abs(value) >= 2**31 and value == int(value))
+            return plain(value) + (".0" if abs(value) >= 2**31 and value == int(value) else "")
         case Kind.DATE if value:
             day = f"{dates.to_date(value).isoformat().replace('-', '')}D"
             return f"ClosingDate({day})" if dates.is_closing(value) else day

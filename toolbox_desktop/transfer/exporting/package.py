@@ -1,7 +1,7 @@
 """A change set as the sheets of a configuration package, which inserts rows or overwrites them by key."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -36,11 +36,11 @@ class Sheet:
 def sheets_of(company: Company, entry: int, change_set: ChangeSet, omissions: Omissions) -> list[Sheet]:
     """A sheet has the key and the fields that any of its rows changed."""
     later = [each.id for each in company.history.entries() if each.id > entry and each.state == "applied"]
-    since, renames, sheets = list(map(company.history.change_set, later)), renames_in(change_set), []
+    renames, sheets = renames_in(change_set), []
     for table in change_set.tables:
         rows = list(_carried(table, change_set, renames.get(table.id, {}), omissions))
         fields = _columns(table, rows)
-        whole = _whole_rows(company, table, rows, fields, since)
+        whole = _whole_rows(company, table, rows, fields, map(company.history.change_set, later))
         if cells := list(_cells(table, fields, whole, omissions)):
             sheets.append(Sheet(table, fields, cells))
     return sheets
@@ -68,7 +68,7 @@ def _columns(table: Table, rows: list[RowChange]) -> list[Field]:
 
 
 def _whole_rows(
-    company: Company, table: Table, rows: list[RowChange], fields: list[Field], since: list[ChangeSet]
+    company: Company, table: Table, rows: list[RowChange], fields: list[Field], since: Iterable[ChangeSet]
 ) -> Iterator[Values]:
     """Every cell is imported, so one that a row did not change must hold what the row had at the time."""
     wanted = len(fields) - len(table.primary_key)
@@ -80,10 +80,11 @@ def _whole_rows(
         yield then.get(row.key, {}) | key | {each.field.id: each.after for each in row.fields}
 
 
-def _as_they_were(company: Company, table: Table, keys: list[Key], since: list[ChangeSet]) -> dict[Key, Values]:
+def _as_they_were(company: Company, table: Table, keys: list[Key], since: Iterable[ChangeSet]) -> dict[Key, Values]:
     """The rows as they are now, with the change sets since then taken back, newest first."""
     found = {key: _current(company, table, key) for key in keys}
-    for row in (row for change_set in since if keys for row in change_set.rows(table.name) if row.key in found):
+    later = (row for change_set in since for row in change_set.rows(table.name) if row.key in found)
+    for row in later if keys else ():
         before = {each.field.id: each.before for each in row.fields}
         kept = found[row.key] or {} if row.action == "modify" else {}
         found[row.key] = None if row.action == "insert" else kept | before
@@ -108,7 +109,8 @@ def _cells(table: Table, fields: list[Field], rows: Iterator[Values], omissions:
         cells = [spell(row.get(field.id, blank)) for field, blank, spell in columns]
         if None in cells:
             field = fields[cells.index(None)]
-            what = "a closing date" if field.type.kind is Kind.DATE else f"over {MAX_CELL_LENGTH:,} characters"
+            is_date = field.type.kind is Kind.DATE
+            what = "a closing date" if is_date else f"only spaces, or over {MAX_CELL_LENGTH:,} characters,"
             omissions.add(table, f"{what} in {field.name}")
         elif not any(cells):
             omissions.add(table, "a row whose cells are all blank")
@@ -126,8 +128,8 @@ def _spelling(type: FieldType) -> Callable[[Value], str | None]:
 
     def spell(value: Value) -> str | None:
         text = format_value(value, type, INVARIANT, XML)
-        is_lost = dates.is_closing(value) if type.kind is Kind.DATE else text_length(text) > MAX_CELL_LENGTH
-        return None if is_lost else text
+        is_closing = type.kind is Kind.DATE and dates.is_closing(value)
+        return None if is_closing or text.isspace() or text_length(text) > MAX_CELL_LENGTH else text
 
     return spell
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import count
 
+from interpreter.syntax.limits import MAX_LENGTH
 from interpreter.syntax.writing import quoted, string
 from sqlengine.schema.model import Field, Table
 from sqlengine.storage.changes import ChangeSet, RowChange
@@ -15,10 +16,12 @@ from sqlengine.values.types import Kind, Value
 from toolbox_desktop.transfer.exporting.literals import Literals
 from toolbox_desktop.transfer.exporting.omissions import Omissions
 from toolbox_desktop.transfer.exporting.renames import renames_in
+from toolbox_desktop.workspace.errors import WorkspaceError
 
 _PHASES = ("Check", "Delete", "Rename", "Modify", "Insert")
 _NOT_IN_AL = (Kind.MEDIA, Kind.MEDIA_SET, Kind.TABLE_FILTER)
 _ROWS_IN_A_PROCEDURE = 50
+_SHORTEST_ROW = 80  # characters that the statements of any row exceed
 _REPORT = """\
 report {id} {name}
 {{
@@ -53,6 +56,7 @@ _BLOB_VARIABLES = ('Base64: Codeunit "Base64 Convert";', "Reader: InStream;", "W
 
 class FixReport:
     def __init__(self, change_set: ChangeSet, omissions: Omissions) -> None:
+        _refuse_length(sum(tally.rows for tally in change_set.tallies()) * _SHORTEST_ROW)
         self._literals = Literals()
         self._steps: dict[tuple[str, int], list[list[str]]] = defaultdict(list)  # each row's statements
         self._renames = renames_in(change_set)
@@ -64,7 +68,7 @@ class FixReport:
 
     def source(self, id: int, name: str, caption: str) -> str:
         procedures = dict(self._procedures())
-        return _REPORT.format(
+        source = _REPORT.format(
             id=id,
             name=quoted(name),
             caption=string(caption),
@@ -72,6 +76,8 @@ class FixReport:
             calls=_indented(f"{name}();" for name in procedures),
             procedures="".join([*procedures.values(), *self._literals.procedures]),
         )
+        _refuse_length(len(source))
+        return source
 
     def _add_table(self, table: Table, rows: list[RowChange], omissions: Omissions) -> None:
         renames = self._renames.get(table.id, {})
@@ -147,6 +153,11 @@ class FixReport:
                 for start in range(0, len(steps), _ROWS_IN_A_PROCEDURE):
                     name = f"{phase}Rows{next(numbers)}"
                     yield name, _procedure(name, table, steps[start : start + _ROWS_IN_A_PROCEDURE], phase == "Check")
+
+
+def _refuse_length(characters: int) -> None:
+    if characters > MAX_LENGTH:
+        raise WorkspaceError(f"As AL it would take over {MAX_LENGTH:,} characters. Export it as a workbook instead.")
 
 
 def _procedure(name: str, table: Table, steps: list[list[str]], locks: bool) -> str:

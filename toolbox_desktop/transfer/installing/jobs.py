@@ -83,7 +83,9 @@ def _install_one(company: Company, package: "Package", place: Path, result: Inst
     counts = ", ".join(counted(kinds[noun], noun) for noun in (*_COUNTED.values(), "other object") if kinds[noun])
     how = "" if package.has_code else " without its code"
     result.lines.append(f"Installed {_title(package.app)}{how}: {counts or 'no objects'}.")
-    result.warnings.extend(map(str, placed(installed.warnings)))
+    # Symbols have no lines, and an object's name stands for its file.
+    in_symbols = (f"warning: {package.app.name}, {each.file}: {each.message}" for each in installed.warnings)
+    result.warnings.extend(map(str, placed(installed.warnings)) if place.is_dir() else in_symbols)
 
 
 def _title(app: App) -> str:

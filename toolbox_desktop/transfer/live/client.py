@@ -2,10 +2,10 @@
 
 import json
 import ssl
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
+from time import sleep
 from typing import Any, TypeAlias
 
 import httpx
@@ -124,7 +124,7 @@ class Client:
         asked = answer.headers.get("Retry-After", "")
         seconds = min(int(asked[:9]) if asked.isdecimal() else 2**attempt, MAX_WAIT_SECONDS)
         self._tell(f"Business Central is busy ({answer.status_code}). Waiting {seconds} s")
-        time.sleep(seconds)
+        sleep(seconds)
 
     def _refusal(self, answer: httpx.Response, body: bytes) -> PullError:
         message = ""

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from toolbox_desktop.ui.dialogs import Dialog
@@ -62,6 +62,13 @@ class TransferDialog(Dialog):
         prompts = Prompts()
         super().__init__(parent, title, *body, prompts, action=action, submit=submit)
         self.workspace, self.prompts = workspace, prompts
+
+    def event(self, event: QEvent) -> bool:
+        """Qt leaves no room for wrapped text that appears in an open dialog."""
+        is_handled = super().event(event)
+        if event.type() is QEvent.Type.LayoutRequest and (layout := self.layout()):
+            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
+        return is_handled
 
     async def run(self, job: Callable[Concatenate[Context, P], R], /, *args: P.args, **kwargs: P.kwargs) -> R:
         try:
