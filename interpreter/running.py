@@ -7,7 +7,7 @@ from interpreter import types
 from interpreter.checker import typed
 from interpreter.checker.environment import Environment, environment_of
 from interpreter.checker.objects import check_unit, program_unit
-from interpreter.checker.symbols import Storage, Unit
+from interpreter.checker.symbols import Storage, Unit, Variable
 from interpreter.codegen.routines import generate
 from interpreter.codegen.usage import Usage
 from interpreter.linker.linker import Linker
@@ -82,19 +82,21 @@ def _compile(environment: Environment, program: Program, injected: Mapping[str, 
     if late:
         unit = program_unit(environment, program, injected)
         bodies, _ = check_unit(environment, unit)
-    _localize(unit, bodies, set(map(str.lower, injected)))
+    given = set(map(str.lower, injected))
+    _specialize([variable for key, variable in unit.variables.items() if key not in given], bodies)
     for body in bodies:
         body.routine.compiled = generate(environment, body)
     return unit
 
 
-def _localize(unit: Unit, bodies: list[typed.Body], injected: set[str]) -> None:
-    """Variables that only the main block uses become its locals, which are faster and can be loaded narrowly."""
-    usages = [Usage(body) for body in bodies]
-    if any(usage.clears_all for usage in usages):
+def _specialize(own: list[Variable], bodies: list[typed.Body]) -> None:
+    """All of a program's code is at hand. Its globals that only the main block uses become locals, which are faster."""
+    whole = Usage(*bodies)
+    if whole.clears_all:
         return
-    shared = {variable for usage in usages[:-1] for variable in usage.loads}
-    for key, variable in unit.variables.items():
-        if variable not in shared and key not in injected:
+    whole.narrow([*own, *(variable for body in bodies for variable in body.variables)])
+    shared = Usage(*bodies[:-1]).loads
+    for variable in own:
+        if variable not in shared:
             variable.storage = Storage.LOCAL
             bodies[-1].variables.append(variable)

@@ -37,6 +37,7 @@ class Variable:
     label: str | None = None  # the text of a Label, which is a constant
     problem: Problem | None = None  # with its declaration; code that uses it cannot run
     protected: bool = False
+    only: frozenset[int] | None = None  # the fields that a Record needs to load, where that is proved
     slot: str = field(default_factory=lambda: f"v{next(_numbers)}")  # its name in generated code
 
     @property

@@ -37,6 +37,7 @@ class _Generator:
         self._body = body
         self._routine = body.routine
         self._usage = Usage(body)
+        self._usage.narrow(body.variables)
         self._emit = Emitter()
         self._expressions = Expressions(environment, self._emit, self._usage, Ranges(body, self._usage.boxed))
 
@@ -69,8 +70,7 @@ class _Generator:
             yield self._declare(signature.result, self._expressions.default(signature.result.type))
         for variable in self._body.variables:
             if variable in self._usage.loads:
-                only = self._usage.only_fields(variable) if variable.type.name == "Record" else None
-                yield self._declare(variable, self._expressions.default(variable.type, only))
+                yield self._declare(variable, self._expressions.default(variable.type, variable.only))
 
     def _is_needed(self, result: Variable) -> bool:
         """Not when every way out gives a value of its own."""

@@ -1,4 +1,4 @@
-"""How a routine uses its variables, which decides how they are held."""
+"""How routines use their variables, which decides how they are held."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -32,15 +32,18 @@ def changed_in(code: Iterable[typed.Node]) -> set[Variable | None]:
 
 
 class Usage:
-    def __init__(self, body: typed.Body) -> None:
+    def __init__(self, *bodies: typed.Body) -> None:
         self.boxed: set[Variable] = set()  # the locals that are passed by `var`
         self.loads = Counter[Variable]()
         self.clears_all = False
         self._survives_errors = False
         self._plain_reads = Counter[Variable]()  # the loads of a Record that need no more than the fields named
         self._fields: defaultdict[Variable, set[int]] = defaultdict(set)
-        for node in body.walk():
-            self._note(node)
+        self._passed: defaultdict[Variable, set[Variable]] = defaultdict(set)  # to parameters of these routines
+        self._routines = {body.routine for body in bodies}
+        for body in bodies:
+            for node in body.walk():
+                self._note(node)
 
     @property
     def needs_instance(self) -> bool:
@@ -50,9 +53,19 @@ class Usage:
         """Whether nothing can read the variable once this routine has raised."""
         return variable.is_own and variable not in self.boxed and not self._survives_errors
 
-    def only_fields(self, record: Variable) -> frozenset[int] | None:
-        """All that a local Record has to load, unless other code can see it."""
-        return frozenset(self._fields[record]) if self._plain_reads[record] == self.loads[record] else None
+    def narrow(self, variables: Iterable[Variable]) -> None:
+        """Of variables that no other routines can name: a Record that is only read loads just the fields named."""
+        for record in variables:
+            names = self._names_of(record) if record.type.name == "Record" else ()
+            if names and all(self._plain_reads[name] == self.loads[name] for name in names):
+                record.only = frozenset().union(*(self._fields[name] for name in names))
+
+    def _names_of(self, record: Variable) -> set[Variable]:
+        """It, and each parameter that it can reach."""
+        names, reached = {record}, {record}
+        while reached := {parameter for name in reached for parameter in self._passed[name]} - names:
+            names |= reached
+        return names
 
     def _note(self, node: typed.Node) -> None:
         match node:
@@ -68,6 +81,8 @@ class Usage:
                 self._survives_errors = True
             case typed.BuiltinCall():
                 self._note_call(node)
+            case typed.RoutineCall() if node.routine in self._routines:
+                self._note_passing(node)
 
     def _note_call(self, call: typed.BuiltinCall) -> None:
         self.clears_all |= "instance" in supplied(call.builtin.function)
@@ -76,6 +91,13 @@ class Usage:
             if isinstance(receiver, typed.Load):
                 named = [each for each in arguments if isinstance(each, typed.Constant) and each.type == FIELD]
                 self._read(receiver.variable, [each.value.id for each in named])
+
+    def _note_passing(self, call: typed.RoutineCall) -> None:
+        for argument, parameter in zip(call.arguments, call.routine.signature.parameters, strict=True):
+            given = argument.place if isinstance(argument, typed.Reference) else argument
+            if isinstance(given, typed.Load) and given.type.name == parameter.type.name == "Record":
+                self._read(given.variable, [])
+                self._passed[given.variable].add(parameter)
 
     def _read(self, record: Variable, fields: list[int]) -> None:
         self._plain_reads[record] += 1

@@ -31,7 +31,8 @@ class Blueprint:
     def makers(self) -> dict[Variable, Maker]:
         variables = [variable for unit in self.units for variable in unit.variables.values()]
         held = [each for each in variables if each.storage is Storage.GLOBAL and each.label is None]
-        return {each: maker(self.environment, each.type) for each in held if each.type != types.record_of("")}
+        known = [each for each in held if each.type != types.record_of("")]
+        return {each: maker(self.environment, each.type, each.only) for each in known}
 
     @cached_property
     def new(self) -> Callable[["Blueprint", object], "Instance"]:

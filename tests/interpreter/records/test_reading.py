@@ -205,3 +205,30 @@ def test_another_company_is_read_but_never_changed(samples, tmp_path):
 def test_a_filter_of_many_overlapping_ranges_keeps_its_meaning(run):
     ranges = "|".join(f"{low}..{low + 7}" for low in range(5, 3000, 3))
     assert run(f"Sample.SetFilter(Id, '-900..1|{ranges}|4..4'); Say(Ids(Sample));") == ["14"]
+
+
+@pytest.mark.parametrize(
+    ("procedures", "fetched"),
+    [
+        ("procedure Show(var Row: Record Sample) begin Say(Row.Words); end;", "f1, f"),
+        ("procedure Show(Row: Record Sample) begin Say(Sample.Words); end;", "f1, f"),
+        (
+            """procedure Show(var Row: Record Sample) begin Pass(Row, 2); end;
+            procedure Pass(Row: Record Sample; N: Integer)
+            begin if N > 0 then Pass(Row, N - 1) else Say(Row.Words); end;""",
+            "f1, f",
+        ),
+        ("procedure Show(var Row: Record Sample) begin Other := Row; Say(Other.Words); end;", "*"),
+        ("procedure Show(Row: Variant) begin Other := Row; Say(Other.Words); end;", "*"),
+        ("procedure Show(var Row: Record Sample) begin Row.Modify(); Other.Get(2); Say(Other.Words); end;", "*"),
+    ],
+)
+def test_a_record_that_procedures_only_read_fetches_just_what_they_name(run, session, procedures, fetched):
+    statements, connection = [], session.company.database.connection
+    connection.exec_trace = lambda _, sql, __: statements.append(sql) or True
+    try:
+        assert run("Sample.Get(2); Show(Sample);", procedures) == ["Quince"]
+    finally:
+        connection.exec_trace = None
+    table = session.company.physical(session.company.catalog.table("Sample")).name
+    assert next(sql for sql in statements if f"FROM {table} " in sql).startswith(f"SELECT {fetched}")
