@@ -57,6 +57,7 @@ class Result:
         self._held: list[Row] | None = None  # all the rows
         self._block: tuple[range, list[Row]] = (range(0), [])  # the offsets last asked for, and the rows there
         self._count: int | None = None
+        self._identity: int | None = None  # of a sorted view: the column that tells its rows apart
 
     def rows(self) -> Iterator[Row]:
         """All of them, as they are found. Finish or close the iterator before the next run."""
@@ -90,11 +91,20 @@ class Result:
         tests = [
             passes(query.terms[at], predicate, self._translation.bind) for at, predicate in (filters or {}).items()
         ]
+        identity = self._unique_column() if order else None
+        order = order if identity is None else [*order, (identity, False)]
         keys = ", ".join(query.terms[at].ordered + " DESC" * descending for at, descending in order)
         query = replace(query, body=f"{query.body} WHERE {joined('AND', tests)}", ending=keys and f" ORDER BY {keys}")
         view = Result(self.statement, query, self._translation, self._copy)
-        view._revision = self._revision
+        view._revision, view._identity = self._revision, identity
         return view
+
+    def _unique_column(self) -> int | None:
+        """A number or code by which each row can be found again, in whatever order SQLite reads the tables."""
+        if self._translation.is_cut:
+            return None
+        plain = (at for at, term in enumerate(self._query.terms) if term.origin and term.key == term.sql)
+        return next((at for at in plain if self._query.is_unique([at])), None)
 
     def keep(self) -> None:
         """Runs the query to its end, so that the rows outlast any change or rollback."""
@@ -125,11 +135,19 @@ class Result:
         is_computed = not (self._translation.is_plain or self._copy)
         size = MAX_HELD if is_computed or (offset and self._query.ending) else BLOCK
         span = range(start := offset - offset % size, max(start + size + 1, offset + limit))
-        with self._stream(f"SELECT * FROM ({self._query.sql}) LIMIT {len(span)} OFFSET {start}") as found:
+        with self._stream(self._sql_of(span)) as found:
             rows = list(found)
         self._block = span, rows
         if not start and len(rows) < len(span):
             self._held = rows
+
+    def _sql_of(self, span: range) -> str:
+        """Where it can, it sorts one column and not whole rows, which would all be calculated only to be skipped."""
+        query, part = self._query, f"LIMIT {len(span)} OFFSET {span.start}"
+        if self._identity is None:
+            return f"SELECT * FROM ({query.sql}) {part}"
+        identity = query.terms[self._identity]
+        return replace(query, body=f"{query.body} AND {identity.sql} IN ({query.selecting([identity]).sql} {part})").sql
 
     @contextmanager
     def _stream(self, sql: str) -> Iterator[Iterator[Row]]:

@@ -177,6 +177,7 @@ def with_ending(query: Query, node: Node, items: Sequence[Item], binder: Binder)
     ending = f" ORDER BY {', '.join(keys)}" if keys else ""
     if limit is None and offset is None:
         return replace(query, ending=ending)
+    binder.translation.is_cut = True
     query = replace(query, ending=f"{ending} LIMIT {-1 if limit is None else limit} OFFSET {offset or 0}")
     if limit is None:
         return query

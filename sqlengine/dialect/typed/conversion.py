@@ -174,6 +174,8 @@ def as_integer(term: Term) -> Term:
 
 
 def as_condition(term: Term) -> Term:
+    if term.kind is Kind.BOOLEAN and term.origin:  # SQLite uses an index only for a comparison
+        return condition(f"{term.sql} = 1")
     if term.kind is Kind.BOOLEAN or term.is_null or term.whole in (0, 1):
         return typed(term.sql, BOOLEAN)
     raise DataError(f"A condition is needed here, not {describe(term)}.")

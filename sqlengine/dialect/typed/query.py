@@ -65,6 +65,7 @@ class Translation:
     temporary_tables: list[str] = field(default_factory=list)
     is_plain: bool = True  # it only picks and sorts rows, so a page of it costs less than the whole
     is_random: bool = False
+    is_cut: bool = False  # some part has a LIMIT, so that another plan may give other rows
     _numbers: "count[int]" = field(default_factory=count)
     _steps: int = 0
 

@@ -80,3 +80,13 @@ def test_a_result_never_mixes_two_states_of_the_company(own_shop, size):
 def test_a_random_order_is_the_same_on_every_page(shop):
     (result,) = shop.run(f"{PAIRS} ORDER BY RANDOM()")
     assert sorted(n for offset in range(25) for n, _ in result.page(offset, 1)) == NUMBERS
+
+
+@pytest.mark.parametrize("source", ["Entry", "(SELECT TOP 5 * FROM Entry) e"])
+def test_the_pages_of_a_view_hold_each_row_once_where_its_order_has_ties(shop, source):
+    (result,) = shop.run(f'SELECT Quantity % 2 AS odd, "Entry No.", Amount FROM {source}')
+    view = result.view([(0, True)], filters(result, Amount="<>0"))
+    paged = [row for offset in range(6) for row in view.page(offset, 1)]
+    assert sorted(paged) == sorted(row for row in result.rows() if row[2])
+    assert [row[0] for row in paged] == sorted((row[0] for row in paged), reverse=True)
+    assert paged == list(view.rows())
