@@ -1,5 +1,7 @@
 """The `toolbox` command. Results go to standard output, and all else to standard error."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import sys
@@ -8,6 +10,8 @@ from importlib import import_module
 from io import StringIO, TextIOWrapper
 from keyword import iskeyword
 from typing import TYPE_CHECKING, Annotated, TextIO
+
+from toolbox_desktop.workspace.memory import collect_seldom
 
 if TYPE_CHECKING:
     import typer
@@ -120,6 +124,8 @@ def _dispatch(arguments: list[str]) -> int:
 
 def main() -> None:
     multiprocessing.freeze_support()
+    collect_seldom()
+    atexit.register(gc.freeze)  # or Python would spend a tenth of a second freeing what the system is about to free
     if len(sys.argv) == 1:
         sys.exit(_open_window(None, False))
     sys.stdout, sys.stderr = _in_utf_8(sys.stdout), _in_utf_8(sys.stderr)

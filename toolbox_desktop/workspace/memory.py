@@ -1,6 +1,7 @@
 """A limit on the memory that one run takes, so that a runaway program fails before the machine does."""
 
 import ctypes
+import gc
 import os
 import threading
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from toolbox_desktop.workspace.errors import WorkspaceError
 SETTING = "TOOLBOX_MEMORY_MB"
 _DEFAULT_MB = 4096  # or half of the machine's memory, if that is less
 _POLL_SECONDS = 0.05
+_NEW_OBJECTS = 50_000  # between two looks for cycles
 
 
 class MemoryLimitError(WorkspaceError):
@@ -19,6 +21,11 @@ class MemoryLimitError(WorkspaceError):
             f"The run took more than {_limit_mb():,} MB of memory. Look for a list, text or temporary record that "
             f"grows without end, or set {SETTING} to allow more."
         )
+
+
+def collect_seldom() -> None:
+    """At Python's own threshold, looking for cycles takes a sixth of a start, and more of a job that holds rows."""
+    gc.set_threshold(_NEW_OBJECTS)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import CutShortError, StoppedError
 from toolbox_desktop.workspace.events import Output, Printed, Progress, Question
 from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.memory import collect_seldom
 from toolbox_desktop.workspace.sheet.cells import Snapshot
 from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop
 
@@ -147,4 +148,5 @@ class _Server:
 
 
 def serve(inbound: Connection, outbound: Connection, home: Path) -> None:
+    collect_seldom()
     _Server(inbound, outbound, Home(home)).serve()
