@@ -1,25 +1,20 @@
-"""AL beside the same algorithm in plain Python: `python -m tests.benchmarks.computation [NAME...]`.
-
-The time of AL includes parsing, checking and compiling it. Both sides must print the same answer.
-"""
+"""AL beside the same algorithm in plain Python. The time of AL includes parsing, checking and compiling it."""
 
 import json
-import sys
-import tempfile
-import time
 from decimal import ROUND_HALF_UP, Decimal
-from pathlib import Path
+from functools import partial
 from statistics import geometric_mean
 
-from interpreter.running import open_session, run_program
-from sqlengine.storage.company import Company
+from tests.benchmarks.harness import Figure, compared
+from toolbox_desktop.workspace.home import DEMO
 
+TITLE = "Computing in AL"
 WORK = {}
 
 
 def beside(program):
     def register(function):
-        WORK[function.__name__] = (program, function)
+        WORK[function.__name__.replace("_", " ").capitalize().replace("Json", "JSON")] = (program, function)
         return function
 
     return register
@@ -201,34 +196,11 @@ def json_documents():
     return total
 
 
-def timed(work):
-    started = time.process_time()
-    answer = work()
-    return time.process_time() - started, str(answer)
-
-
-def compare(company, program, plain, rounds=5):
-    def al():
-        with company.reading():
-            session = open_session(company)
-            run_program(program, session)
-        return "\n".join(session.host.lines)
-
-    pairs = [(timed(al), timed(plain)) for _ in range(rounds)]
-    (ours, answer), (theirs, expected) = (min(side) for side in zip(*pairs, strict=True))
-    assert answer == expected, (answer, expected)
-    return ours, theirs
-
-
-def main(names):
-    ratios = []
-    with tempfile.TemporaryDirectory() as folder, Company.create(Path(folder, "Empty.company")) as company:
-        for name in names or WORK:
-            ours, theirs = compare(company, *WORK[name])
-            ratios.append(ours / theirs)
-            print(f"{name:16}AL {ours * 1000:5.0f} ms   Python {theirs * 1000:5.0f} ms   {ratios[-1]:.2f}x")
-    print(f"geometric mean {geometric_mean(ratios):.2f}x")
-
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
+def figures(bench):
+    each = []
+    with bench.reading(DEMO) as jobs:
+        for work, (program, plain) in WORK.items():
+            each.append(compared(work, partial(jobs.al, program), "plain Python", lambda f=plain: str(f()), 3))
+    yield from each
+    ours, theirs = geometric_mean(f.ours for f in each), geometric_mean(f.theirs for f in each)
+    yield Figure("Geometric mean", ours, "plain Python", theirs, 1.5)

@@ -1,104 +1,81 @@
-"""AL record work beside sqlite3 on the same file and indexes: `python -m tests.benchmarks.records [ENTRIES]`.
+"""Reading records in AL, beside sqlite3 on the same file and indexes. The time of AL includes compiling it."""
 
-The time of AL includes compiling it. Its writes are rehearsed, which captures their change set; all are rolled back.
-"""
-
-import sqlite3
-import sys
-import tempfile
-from contextlib import closing
 from decimal import Decimal
 from functools import partial
-from pathlib import Path
 
-from interpreter.running import open_session, run_program
-from sqlengine.storage import functions
-from sqlengine.storage.company import Company
-from tests.benchmarks.computation import timed
-from toolbox_desktop.workspace import companies
-from toolbox_desktop.workspace.home import Home
+from sqlengine.values.decimals import SCALE, plain
+from tests.benchmarks.harness import COMPANIES, bare_sqlite, compared
 
-VARIABLES = 'var Entry: Record "G/L Entry"; Customer: Record Customer; Total: Decimal; I: Integer;'
-LOOP = "Entry.FindSet(); repeat Total += Entry.Amount until Entry.Next() = 0;"
-WHOLE = "Entry.Init();"  # after this the compiler cannot narrow what is fetched
-CALLS, ROUNDS_OF_CUSTOMERS = 100_000, 20
+TITLE = "Reading records in AL"
+ENTRIES, GETS = 300_000, 100_000
 
 
-def loop(database):
-    cursor = database.execute("SELECT * FROM t17")
-    amount = [column[0] for column in cursor.description].index("f17")
-    return sum(Decimal(row[amount]) for row in cursor)
+def program(statements, procedures=""):
+    return f"""var Entry: Record "G/L Entry"; Customer: Record Customer; Total: Decimal; I: Integer; {procedures}
+        begin {statements} Message(Format(Total, 0, 9)); end;"""
 
 
-def get(database):
-    for number in range(1, CALLS + 1):
-        database.execute("SELECT * FROM t17 WHERE f1 = ?", [number]).fetchone()
+def looping(body, count, procedures=""):
+    loop = f'Entry.SetRange("Entry No.", 1, {count}); Entry.FindSet(); repeat {body} until Entry.Next() = 0;'
+    return program(loop, procedures)
 
 
-def calculate(database):
-    for _ in range(ROUNDS_OF_CUSTOMERS):
-        for (number,) in database.execute("SELECT f1 FROM t18").fetchall():
-            database.execute("SELECT sum(f8) FROM t379 WHERE f9 = ?", [number]).fetchone()
-
-
-def insert(database):
-    row = list(database.execute("SELECT * FROM t17").fetchone())
-    statement = f"INSERT INTO t17 VALUES ({', '.join('?' * len(row))})"
-    for number in range(1, CALLS + 1):
-        row[0], row[-6] = -number, number.to_bytes(16)  # the primary key and the SystemId
-        database.execute(statement, row)
-
-
-def modify(database):
-    for number in range(1, CALLS + 1):
-        database.execute("UPDATE t17 SET f7 = ? WHERE f1 = ?", ["Changed", number])
-
-
-WORK = {
-    "FindSet and Next": (LOOP, loop),
-    "  with whole rows": (WHOLE + LOOP, loop),
-    "Get": (f"{WHOLE} for I := 1 to {CALLS} do Entry.Get(I);", get),
-    "CalcFields": (
-        f"""for I := 1 to {ROUNDS_OF_CUSTOMERS} do
-            if Customer.FindSet() then repeat Customer.CalcFields("Balance (LCY)") until Customer.Next() = 0;""",
-        calculate,
-    ),
-    "Insert": (
-        f'Entry.FindFirst(); for I := 1 to {CALLS} do begin Entry."Entry No." := -I; Entry.Insert(); end;',
-        insert,
-    ),
-    "Modify": (
-        f"""Entry.SetRange("Entry No.", 1, {CALLS}); Entry.FindSet();
-        repeat Entry.Description := 'Changed'; Entry.Modify() until Entry.Next() = 0;""",
-        modify,
+LOOPS = {
+    "": ('Total += Entry."Debit Amount"', ""),
+    ", in a global record": ("Add()", 'procedure Add() begin Total += Entry."Debit Amount" end;'),
+    ", passing the record on": (
+        "Add(Entry)",
+        'procedure Add(var Given: Record "G/L Entry") begin Total += Given."Debit Amount" end;',
     ),
 }
 
 
-def in_al(company, statements):
-    with company.run("benchmark", rehearse=True):
-        run_program(f"{VARIABLES} begin {statements} end;", open_session(company))
+def amount(count):
+    return plain(Decimal(count).scaleb(-SCALE))
 
 
-def in_sqlite(database, work):
-    work(database)
-    database.rollback()
+def debit_column(database):
+    return [column[0] for column in database.execute("SELECT * FROM t17 LIMIT 0").description].index("f53")
 
 
-def main(entries=300_000):
-    with tempfile.TemporaryDirectory() as folder:
-        home = Home(Path(folder))
-        companies.create(home, "Large", demo=True, entries=max(int(entries), CALLS))
-        path = companies.locate(home, "Large")
-        with Company(path) as company, closing(sqlite3.connect(path)) as database:
-            for name, function in functions.PURE.items():
-                database.create_function(name, -1, function, deterministic=True)
-            for name, (statements, plain) in WORK.items():
-                sides = (partial(in_al, company, statements), partial(in_sqlite, database, plain))
-                rounds = [[timed(side)[0] for side in sides] for _ in range(3)]
-                ours, theirs = map(min, zip(*rounds, strict=True))
-                print(f"{name:20}AL {ours * 1000:5.0f} ms   sqlite3 {theirs * 1000:5.0f} ms   {ours / theirs:.2f}x")
+def loop(database, count):
+    debit = debit_column(database)
+    return amount(sum(Decimal(row[debit]) for row in database.execute("SELECT * FROM t17 WHERE f1 <= ?", [count])))
 
 
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def get(database, count):
+    debit, total = debit_column(database), 0
+    for number in range(1, count + 1):
+        total += Decimal(database.execute("SELECT * FROM t17 WHERE f1 = ?", [number]).fetchone()[debit])
+    return amount(total)
+
+
+def balances(database):
+    total = 0
+    for (number,) in database.execute("SELECT f1 FROM t18").fetchall():
+        total += Decimal(database.execute("SELECT sum(f8) FROM t379 WHERE f9 = ?", [number]).fetchone()[0] or 0)
+    return amount(total)
+
+
+def in_company(name, jobs, database):
+    def beside(work, source, baseline, theirs, most):
+        return compared(f"{name}: {work}", partial(jobs.al, source), baseline, theirs, most)
+
+    entries, customers = database.execute("SELECT (SELECT count(*) FROM t17), count(*) FROM t18").fetchone()
+    count = min(entries, ENTRIES)
+    for how, (body, procedures) in LOOPS.items():
+        work, source = f"`FindSet` and `Next` over {count:,} entries{how}", looping(body, count, procedures)
+        yield beside(work, source, "sqlite3, `SELECT *`", partial(loop, database, count), 0.5)
+    count = min(entries, GETS)
+    source = program(f'for I := 1 to {count} do begin Entry.Get(I); Total += Entry."Debit Amount"; end;')
+    yield beside(f"{count:,} `Get`s", source, "sqlite3, a query a row", partial(get, database, count), 2)
+    source = program("""Customer.FindSet();
+        repeat Customer.CalcFields("Balance (LCY)"); Total += Customer."Balance (LCY)"; until Customer.Next() = 0;""")
+    work = f"`CalcFields` for all {customers:,} customers"
+    yield beside(work, source, "sqlite3, a query a row", partial(balances, database), 0.5)
+
+
+def figures(bench):
+    for name in COMPANIES:
+        with bench.reading(name) as jobs, bare_sqlite(jobs.path) as database:
+            yield from in_company(name, jobs, database)

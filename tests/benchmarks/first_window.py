@@ -1,0 +1,57 @@
+"""A script that opens a window as a user does, and prints a word at each step. It imports only what that takes."""
+
+import sys
+
+
+def type_a_blank(editor):
+    from PySide6.QtCore import QEvent, Qt
+    from PySide6.QtGui import QKeyEvent
+    from PySide6.QtWidgets import QApplication
+
+    QApplication.sendEvent(
+        editor, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Space, Qt.KeyboardModifier.NoModifier, " ")
+    )
+    editor.window().repaint()
+    print("typed", flush=True)
+
+
+def bare():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication, QPlainTextEdit
+
+    application = QApplication([])
+    editor = QPlainTextEdit()
+    editor.resize(1280, 720)
+    editor.show()
+    QTimer.singleShot(0, lambda: (type_a_blank(editor), application.quit()))
+    application.exec()
+
+
+def toolbox():
+    """Types, runs the welcome program as soon as it can, and closes when its standard input ends."""
+    import asyncio
+
+    from toolbox_desktop.cli.main import main
+    from toolbox_desktop.ui import app
+
+    async def load(shell, *options, load=app.load):
+        type_a_blank(shell.focusWidget())
+        window = await load(shell, *options)
+        window.repaint()
+        print("whole", flush=True)
+        window.commands["Run"].trigger()
+        while window.script.is_running:
+            await asyncio.sleep(0.002)
+        assert not window.workspace.last_runs["al"].outcome.failure
+        print("ran", flush=True)
+        await window.workspace.warm_up()
+        print("idle", flush=True)
+        await asyncio.to_thread(sys.stdin.read)
+        await window.shut_down()
+
+    app.load = load
+    main()
+
+
+if __name__ == "__main__":
+    {"bare": bare, "toolbox": toolbox}[sys.argv.pop()]()
