@@ -1,0 +1,5 @@
+"""Where both programs of a frozen build start, and their worker processes too."""
+
+from toolbox_desktop.cli.main import main
+
+main()
