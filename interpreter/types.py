@@ -56,7 +56,6 @@ def record_of(table: str, temporary: bool = False) -> Type:
 
 
 BOOLEAN = Type("Boolean")
-BYTE = Type("Byte")
 CHAR = Type("Char")
 INTEGER = Type("Integer")
 BIG_INTEGER = Type("BigInteger")

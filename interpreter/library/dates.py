@@ -14,8 +14,6 @@ from sqlengine.errors import DataError
 from sqlengine.values import date_formula, dates
 from sqlengine.values.dates import DAY, to_date
 
-_INVALID = "The date is not valid."
-
 
 @builtin("CurrentDateTime(): DateTime", example=("CurrentDateTime > CreateDateTime(20250101D, 0T)", "Yes"))
 def current_date_time() -> int:
@@ -106,7 +104,7 @@ def _made(make: Callable[[int, int, int], date], year: int, period: int, day: in
     try:
         return dates.from_date(make(year, period, day))
     except ValueError:
-        raise DataError(_INVALID) from None
+        raise DataError(dates.INVALID) from None
 
 
 @builtin(

@@ -15,7 +15,7 @@ _FIELD = re.compile(r"(?<![#@])([#@])\1*([0-9]{1,9})\1*")
 _FULL_BAR = 10_000
 
 
-def _worded(pattern: str, *values: str) -> str:
+def worded(pattern: str, *values: str) -> str:
     text = substitute(pattern.replace("\\", "\n"), *values)
     # No console can print half of a surrogate pair, which CopyStr can leave.
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -27,19 +27,19 @@ def _worded(pattern: str, *values: str) -> str:
 )
 def message(session: Session, pattern: str, *values: str) -> None:
     """Prints a line to the console, with placeholders as in StrSubstNo. A backslash in String breaks the line."""
-    session.host.message(_worded(pattern, *values))
+    session.host.message(worded(pattern, *values))
 
 
 @builtin("Confirm(String: Text, Default?: Boolean, Values...: Formatted): Boolean")
 def confirm(session: Session, pattern: str, default: bool = False, *values: str) -> bool:
     """Asks a yes or no question. With nobody to ask, it takes the default and says so."""
-    return session.host.confirm(_worded(pattern, *values), bool(default))
+    return session.host.confirm(worded(pattern, *values), bool(default))
 
 
 @builtin("StrMenu(OptionMembers: Text, DefaultNumber?: Integer, Instruction?: Text): Integer")
 def str_menu(session: Session, options: str, default: int = 1, instruction: str = "") -> int:
     """Asks for one of some comma-separated options: its number from 1, or 0 for Cancel."""
-    return session.host.choose(options.split(","), default, _worded(instruction))
+    return session.host.choose(options.split(","), default, worded(instruction))
 
 
 @builtin("Hyperlink(URL: Text)")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from interpreter.library.dialogs import worded
 from interpreter.library.dictionaries import Dictionary
 from interpreter.library.formats import shown_as, substitute
 from interpreter.library.properties import readable, settable
@@ -109,7 +110,7 @@ def add_action(info: ErrorInfo, caption: str = "", *_: object) -> None:
 @builtin("Error(Message: Text, Values...: Formatted)")
 def error(pattern: str, *values: str) -> None:
     """Ends the run and rolls back to the last Commit, unless it is caught. Placeholders are as in StrSubstNo."""
-    raise ALError(substitute(pattern, *values))
+    raise ALError(substitute(pattern, *values), shown=worded(pattern, *values))
 
 
 @builtin("Error(Message: ErrorInfo)")

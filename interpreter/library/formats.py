@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from interpreter.library.arguments import out_of_range
 from interpreter.library.registry import F, builtin
-from interpreter.runtime.errors import refuse
+from interpreter.runtime.errors import succeeds
 from interpreter.runtime.session import Session
 from interpreter.runtime.values import Place, Variant
 from interpreter.types import INTEGER, RANGES, TEXT, Type
@@ -143,11 +143,7 @@ def to_text(session: Session, receiver_type: Type, value: Value, invariant: bool
 )
 def evaluate(session: Session, used: bool, place: Place, text: str, number: int = 0) -> bool:
     """Parses text into a variable: a number, date, option and so on. A failure leaves the variable as it was."""
-    try:
-        _readers.get(place.type.name, _read_field_type)(session, place, text, number)
-    except DataError as error:
-        return refuse(used, str(error))
-    return True
+    return succeeds(used, _readers.get(place.type.name, _read_field_type), session, place, text, number)
 
 
 def read_value(session: Session, text: str, type: FieldType, number: int = 0) -> Value:

@@ -14,7 +14,7 @@ from interpreter.runtime.utf16 import joined, units
 from interpreter.runtime.values import Box, Place, Ref, Variant
 from interpreter.types import TEXT, TEXTS, Type
 from sqlengine.errors import DataError
-from sqlengine.values.dates import DAY, LAST_DATE
+from sqlengine.values.dates import DAY, LAST_DATE, LAST_MOMENT
 from sqlengine.values.decimals import EXACT
 from sqlengine.values.types import Value
 
@@ -32,7 +32,7 @@ _SIZES = {
     "Decimal": 12,
     "Guid": 16,
 }
-_MOMENTS = {"Date": LAST_DATE, "Time": DAY, "DateTime": (LAST_DATE // 2 + 1) * DAY}
+_MOMENTS = {"Date": LAST_DATE, "Time": DAY, "DateTime": LAST_MOMENT}
 
 
 def encoded(text: str, codec: str) -> bytes:

@@ -16,7 +16,9 @@ MISSING = {
     ],
     "it needs the file system, which AL cannot reach": [
         *_of("", "ApplicationPath TemporaryPath ExportObjects ImportObjects ExportData ImportData DataFileInformation"),
-        *_of("", "Download DownloadFromStream Upload UploadIntoStream Exists Erase IsPathTemporary View ViewFromStream"),
+        *_of(
+            "", "Download DownloadFromStream Upload UploadIntoStream Exists Erase IsPathTemporary View ViewFromStream"
+        ),
         *_of("Blob", "Export Import"),
     ],
     "it needs .NET": _of("", "CanLoadType GetDotNetType GetLastErrorObject IsNull"),

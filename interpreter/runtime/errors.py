@@ -5,7 +5,7 @@ AL catches a DataError, with its subclasses. It cannot catch any other EngineErr
 
 import inspect
 import traceback
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from types import FrameType
@@ -17,11 +17,12 @@ _SHOWN_FRAMES = 20
 
 
 class ALError(DataError):
-    """Raised by `Error`. `info` is its ErrorInfo, if it was given one."""
+    """Raised by `Error`. `info` is its ErrorInfo, if it was given one, and `shown` is what a user reads."""
 
-    def __init__(self, message: str, info: object = None) -> None:
+    def __init__(self, message: str, info: object = None, shown: str = "") -> None:
         super().__init__(message)
         self.info = info
+        self.shown = shown or message or "The run was ended by an Error with no text."
 
 
 class NotRunnableError(EngineError):
@@ -73,6 +74,15 @@ def refuse(used: bool, message: str) -> bool:
     if used:
         return False
     raise DataError(message)
+
+
+def succeeds(used: bool, action: Callable[..., object], *arguments: object) -> bool:
+    """Whether the action goes without an error, which is raised after all when the result is not used."""
+    try:
+        action(*arguments)
+    except DataError as error:
+        return refuse(used, str(error))
+    return True
 
 
 def stack_of(error: BaseException) -> tuple[Frame, ...]:

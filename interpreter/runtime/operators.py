@@ -14,8 +14,6 @@ from sqlengine.values.collation import text_key
 from sqlengine.values.decimals import EXACT
 from sqlengine.values.types import Value
 
-_LAST_MOMENT = (dates.LAST_DATE // 2 + 1) * dates.DAY - 1
-
 
 def within(value: int, least: int, most: int) -> int:
     if not least <= value <= most:
@@ -67,7 +65,7 @@ def time_between(later: int, earlier: int) -> int:
 
 
 def move_moment(moment: int, milliseconds: int) -> int:
-    if not (moment and dates.DAY <= moment + milliseconds <= _LAST_MOMENT):
+    if not (moment and dates.DAY <= moment + milliseconds <= dates.LAST_MOMENT):
         _invalid_date()
     return moment + milliseconds
 
@@ -79,7 +77,7 @@ def duration_between(later: int, earlier: int) -> int:
 
 
 def _invalid_date() -> NoReturn:
-    raise DataError("The date is not valid.")
+    raise DataError(dates.INVALID)
 
 
 def _defined_time(time: int) -> int:

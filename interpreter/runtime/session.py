@@ -79,7 +79,7 @@ class Session:
             raise
         except _REPORTED as error:
             traceback.clear_frames(error.__traceback__)  # the next test must not find this one's subscribers bound
-            raise RunError(_message(error), stack_of(error)) from None
+            raise RunError(error.shown if isinstance(error, ALError) else _message(error), stack_of(error)) from None
 
 
 def allow_deep_recursion() -> None:

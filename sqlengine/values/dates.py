@@ -13,9 +13,11 @@ from sqlengine.errors import DataError
 
 DAY = 86_400_000
 LAST_DATE = date.max.toordinal() * 2 + 1
+LAST_MOMENT = (date.max.toordinal() + 1) * DAY - 1
+UNIX_EPOCH = date(1970, 1, 1).toordinal() * DAY
+INVALID = "The date is not valid."
 _FIRST_MOMENT = datetime(1, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_UNIX_EPOCH = date(1970, 1, 1).toordinal() * DAY
 
 
 def from_date(day: date, closing: bool = False) -> int:
@@ -24,7 +26,7 @@ def from_date(day: date, closing: bool = False) -> int:
 
 def to_date(value: int) -> date:
     if not 2 <= value <= LAST_DATE:
-        raise DataError("The date is not valid.")
+        raise DataError(INVALID)
     return date.fromordinal(value >> 1)
 
 
@@ -50,11 +52,11 @@ def to_datetime(value: int) -> datetime:
     try:
         return _FIRST_MOMENT + (value - DAY) * _MILLISECOND
     except OverflowError:
-        raise DataError("The date is not valid.") from None
+        raise DataError(INVALID) from None
 
 
 def now() -> int:
-    return time_ns() // 1_000_000 + _UNIX_EPOCH
+    return time_ns() // 1_000_000 + UNIX_EPOCH
 
 
 def as_stored(value: int) -> int:

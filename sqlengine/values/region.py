@@ -3,13 +3,12 @@
 import re
 import time
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cache
 
 from sqlengine.errors import DataError
-from sqlengine.values.dates import DAY
+from sqlengine.values.dates import UNIX_EPOCH
 
-_UNIX_EPOCH = date(1970, 1, 1).toordinal() * DAY
 _LAST_ZONE_SECOND = 32_000_000_000  # Windows knows no zone rules before 1970 or after 3000
 
 
@@ -37,7 +36,7 @@ class Region:
         return local - self._offset(local - self._offset(local))
 
     def _offset(self, moment: int) -> int:
-        second = min(max((moment - _UNIX_EPOCH) // 1000, 86_400), _LAST_ZONE_SECOND)
+        second = min(max((moment - UNIX_EPOCH) // 1000, 86_400), _LAST_ZONE_SECOND)
         if self.zone is None:
             return time.localtime(second).tm_gmtoff * 1000
         offset = datetime.fromtimestamp(second, self.zone).utcoffset()

@@ -27,7 +27,6 @@ MAX_REDIRECTS = 20
 MAX_BODY = 150 * 2**20  # as in Business Central online
 
 _WORKED_OUT = ("content-length", "transfer-encoding")
-_UNIX_EPOCH = 719_163 * dates.DAY
 
 
 class BlockedError(DataError):
@@ -135,7 +134,7 @@ def _response(answer: "httpx.Response", body: bytes) -> Response:
             each.value or "",
             each.domain,
             each.path,
-            each.expires * 1000 + _UNIX_EPOCH if each.expires else 0,
+            each.expires * 1000 + dates.UNIX_EPOCH if each.expires else 0,
             each.has_nonstandard_attr("HttpOnly"),
             each.secure,
         )

@@ -6,7 +6,7 @@ from interpreter.library.errors import ErrorInfo, error_with_info
 from interpreter.library.formats import evaluated_by, shown_as
 from interpreter.library.records.declaring import on_field_refs, on_records
 from interpreter.library.registry import builtin, system_option
-from interpreter.runtime.errors import refuse
+from interpreter.runtime.errors import succeeds
 from interpreter.runtime.records import messages
 from interpreter.runtime.records.record import Record
 from interpreter.runtime.records.record_id import id_of, record_at
@@ -139,11 +139,7 @@ def is_temporary(record: Record) -> bool:
 def change_company(used: bool, record: Record, name: str = "") -> bool:
     """Reads from another company, or with no name from the current one again. It cannot write there."""
     company = record.session.company
-    try:
-        record.change_company(company.other(name) if name else company)
-    except DataError as error:
-        return refuse(used, str(error))
-    return True
+    return succeeds(used, lambda: record.change_company(company.other(name) if name else company))
 
 
 @on_records("CurrentCompany(): Text")

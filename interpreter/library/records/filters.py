@@ -3,7 +3,7 @@
 from interpreter.library.formats import text_of
 from interpreter.library.records.declaring import on_field_refs, on_records
 from interpreter.library.registry import builtin
-from interpreter.runtime.errors import refuse
+from interpreter.runtime.errors import succeeds
 from interpreter.runtime.records import view_text
 from interpreter.runtime.records.filtering import Filtered
 from interpreter.runtime.records.record import Record
@@ -11,7 +11,6 @@ from interpreter.runtime.records.references import FieldRef
 from interpreter.runtime.records.values import from_row
 from interpreter.runtime.values import Variant
 from interpreter.types import CHOICES
-from sqlengine.errors import DataError
 from sqlengine.filters.predicates import Compare
 from sqlengine.filters.text import filter_text
 from sqlengine.schema.model import Field
@@ -148,11 +147,7 @@ def reset(record: Record) -> None:
 @builtin("Record.SetCurrentKey(Field: Field, Fields...: Field): Boolean")
 def set_current_key(used: bool, record: Record, *fields: Field) -> bool:
     """Sorts by these fields, FlowFields too, or by the first key that starts with them. The primary key breaks ties."""
-    try:
-        record.set_current_key(fields)
-    except DataError as error:
-        return refuse(used, str(error))
-    return True
+    return succeeds(used, record.set_current_key, fields)
 
 
 @on_records("CurrentKey(): Text")

@@ -9,7 +9,7 @@ from typing import Any
 
 from interpreter.library.registry import builtin, data_type
 from interpreter.library.streams import OutStream, encoded
-from interpreter.runtime.errors import refuse
+from interpreter.runtime.errors import refuse, succeeds
 from interpreter.runtime.records.query import Query
 from interpreter.runtime.records.values import from_row
 from interpreter.runtime.session import Session
@@ -27,15 +27,7 @@ def new_query(session: Session, receiver_type: Type) -> Query:
 @builtin("Query.Open(): Boolean")
 def open_query(used: bool, query: Query) -> bool:
     """Runs OnBeforeOpen and then the query. Its rows do not follow later changes."""
-    return _attempt(used, query.open)
-
-
-def _attempt(used: bool, action: Callable[[], object]) -> bool:
-    try:
-        action()
-    except DataError as error:
-        return refuse(used, str(error))
-    return True
+    return succeeds(used, query.open)
 
 
 @builtin("Query.Read(): Boolean")
@@ -127,7 +119,7 @@ def _xml(query: Query) -> str:
 def _declare_saving(name: str, options: str, write: Callable[..., str], description: str) -> None:
     def save(session: Session, used: bool, source: Query | int, stream: OutStream, *arguments: Any) -> bool:
         query = source if isinstance(source, Query) else Query(session, source)
-        return _attempt(used, lambda: stream.put(encoded(write(query, *arguments), "utf-8")))
+        return succeeds(used, lambda: stream.put(encoded(write(query, *arguments), "utf-8")))
 
     save.__doc__ = f"Runs the query and writes its rows to the stream in UTF-8, {description}."
     builtin(

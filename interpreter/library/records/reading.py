@@ -3,7 +3,7 @@
 from interpreter.library.arguments import not_valid
 from interpreter.library.records.declaring import on_field_refs, on_records
 from interpreter.library.registry import builtin
-from interpreter.runtime.errors import refuse
+from interpreter.runtime.errors import refuse, succeeds
 from interpreter.runtime.records import messages
 from interpreter.runtime.records.projection import PartialRow
 from interpreter.runtime.records.record import LOOP_BATCH, Record
@@ -166,7 +166,7 @@ def calc_sums(used: bool, record: Record, *fields: Field) -> bool:
 @on_records("SetLoadFields(Fields...: Field): Boolean")
 def set_load_fields(record: Record, *fields: Field) -> bool:
     """Has reads fetch only these fields; any other is fetched when it is first used. With no fields, all again."""
-    record.load_fields = frozenset(field.id for field in fields) or None
+    record.load_fields = None if record.temporary else frozenset(field.id for field in fields) or None
     record.changed()
     return True
 
@@ -193,9 +193,4 @@ def are_fields_loaded(record: Record, *fields: Field) -> bool:
 @on_records("LoadFields(Fields...: Field): Boolean")
 def load_fields(used: bool, record: Record, *fields: Field) -> bool:
     """Fetches fields that SetLoadFields left out."""
-    try:
-        for field in fields:
-            record.value(field)
-    except DataError as error:
-        return refuse(used, str(error))
-    return True
+    return succeeds(used, list, map(record.value, fields))

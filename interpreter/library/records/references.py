@@ -21,7 +21,7 @@ from interpreter.types import TEXT
 from sqlengine.errors import DataError
 from sqlengine.schema import model
 from sqlengine.schema.model import Field, FieldClass
-from sqlengine.values.types import FieldType, Kind
+from sqlengine.values.types import Kind
 
 T = TypeVar("T")
 
@@ -29,9 +29,7 @@ data_type("RecordRef")(RecordRef)
 data_type("FieldRef")(FieldRef)
 data_type("KeyRef")(KeyRef)
 system_option("FieldClass", *FieldClass)
-system_option(
-    "FieldType", **{kind.value: virtual_tables.type_ordinal(FieldType(kind)) for kind in Kind if kind is not Kind.ENUM}
-)
+system_option("FieldType", **virtual_tables.FIELD_TYPES)
 
 for _field in (model.SYSTEM_ID, model.CREATED_AT, model.CREATED_BY, model.MODIFIED_AT, model.MODIFIED_BY):
     constant(f"RecordRef.{_field.name}No(): Integer", _field.id, f"The number of the field {_field.name}.")

@@ -75,6 +75,14 @@ def test_an_error_has_an_al_call_stack(session):
     assert str(failure(source, session)) == "Attempted to divide by zero.\n  at Inner, line 4\n  at Main block, line 8"
 
 
+@pytest.mark.parametrize(
+    ("call", "shown"),
+    [(r"Error('One\Two %1', 'C:\a')", "One\nTwo C:\\a"), ("Error('')", "The run was ended by an Error with no text.")],
+)
+def test_an_error_is_shown_as_its_dialog_would_be(session, call, shown):
+    assert failure(f"begin {call}; end;", session).message == shown
+
+
 def test_a_runaway_call_stack_is_cut_short(session):
     lines = str(failure("procedure P() begin P(); end; begin P(); end;", session)).splitlines()
     assert lines[1].endswith(" times)")

@@ -63,3 +63,8 @@ def test_virtual_tables(run, statements, printed):
 def test_a_temporary_integer_record_holds_its_own_rows(run):
     statements = "Numbers.Number := 5; Numbers.Insert(); Say(Numbers.Count); Say(Numbers.Get(6));"
     assert run(statements, "Numbers: Record Integer temporary;") == ["1", "No"]
+
+
+def test_a_temporary_record_always_loads_every_field(run):
+    statements = "Info.Insert(); Info.SetLoadFields(Len); Info.FindFirst(); Info.DeleteAll(); Say(Info.Enabled);"
+    assert run(statements + "Clear(Info);", "Info: Record Field temporary;") == ["No"]

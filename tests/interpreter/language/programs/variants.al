@@ -47,5 +47,6 @@ begin
     Item := Reference;
     Message('%1 %2 %3', Reference.Name, Item."No.", NumberOf(Reference)); // prints: Item SAW SAW
     asserterror Customer := Reference;
+    Message('%1', Reference.Field(Reference.SystemIdNo).Type); // prints: GUID
     Message('%1', Customer.Get(10000)); // prints: No
 end;
