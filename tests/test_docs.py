@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -31,6 +32,7 @@ def commands(group, words=()):
         yield from commands(command, (*words, name))
 
 
+@cache
 def anchors(page):
     titles = (title.content for opening, title in pairwise(tokens(page)) if opening.type == "heading_open")
     return {re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-") for title in titles}
