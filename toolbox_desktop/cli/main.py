@@ -138,5 +138,6 @@ def main() -> None:
 def _in_utf_8(stream: TextIO | None) -> TextIO:
     """There is none in a program without a console."""
     if isinstance(stream, TextIOWrapper):
-        stream.reconfigure(encoding="utf-8", errors="replace")
+        # Windows would add a carriage return to each line feed, inside a CSV cell too.
+        stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     return stream or StringIO()
