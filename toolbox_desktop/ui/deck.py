@@ -81,6 +81,7 @@ class Deck(QWidget):
     def offer(self, panel: Panel, offered: bool) -> None:
         if self.tabs.isTabVisible(index := self.panels.index(panel)) != offered:  # else Qt forgets a pending layout
             self.tabs.setTabVisible(index, offered)
+            self.tabs.updateGeometry()
 
     def retitle(self, panel: Panel, title: str) -> None:
         self.tabs.setTabText(self.panels.index(panel), literal(title))

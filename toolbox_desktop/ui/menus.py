@@ -14,6 +14,7 @@ from toolbox_desktop.ui.commands import Menu
 from toolbox_desktop.ui.grid.result_grid import ResultGrid
 from toolbox_desktop.ui.lists import Entry
 from toolbox_desktop.ui.pages.script_page import ScriptPage
+from toolbox_desktop.ui.pages.table_page import TablePage
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.theme import MODES, Mode, theme
 from toolbox_desktop.ui.window import MainWindow
@@ -116,7 +117,17 @@ async def close_tab(window: MainWindow) -> None:
 
 FILE.command("Quit", "Ctrl+Q")(MainWindow.quit)
 
-EDIT.command("Undo", "Ctrl+Z")(partial(_to_focused, "undo"))
+
+@EDIT.command("Undo", "Ctrl+Z")
+def undo(window: MainWindow) -> None:
+    """Undo the last edit. In a table, that is the company's newest change."""
+    page = window.pages.current
+    if isinstance(page, TablePage) and page.result.view.hasFocus():
+        start(window.changes.undo_newest())
+    else:
+        _to_focused("undo", window)
+
+
 EDIT.command("Redo", "Ctrl+Y", "Ctrl+Shift+Z")(partial(_to_focused, "redo"))
 EDIT.separator()
 EDIT.command("Cut", "Ctrl+X")(partial(_to_focused, "cut"))
@@ -153,6 +164,9 @@ def next_problem(window: MainWindow) -> None:
 
 EDIT.separator()
 EDIT.command("Toggle Comment", "Ctrl+/", enabled=on_script)(partial(_to_focused, "toggle_comment"))
+EDIT.command("Move Lines Up", "Alt+Up", enabled=on_script)(partial(_to_focused, "move_lines_up"))
+EDIT.command("Move Lines Down", "Alt+Down", enabled=on_script)(partial(_to_focused, "move_lines_down"))
+EDIT.command("Duplicate Lines", "Alt+Shift+Down", enabled=on_script)(partial(_to_focused, "duplicate_lines"))
 EDIT.command("Complete", "Ctrl+Space", enabled=on_script)(lambda window: window.script.assistance.complete())
 EDIT.command("Describe", "Ctrl+I", enabled=on_script)(lambda window: window.script.assistance.describe())
 
@@ -168,7 +182,15 @@ def run(window: MainWindow) -> None:
 @RUN.command("Run All", "Ctrl+F5", icon="run-all", enabled=lambda w: on_script(w) and can_run(w))
 def run_all(window: MainWindow) -> None:
     """Run every statement in the editor, as one transaction."""
+    _settle_sheet(window)
     window.script.run(everything=True)
+
+
+@RUN.command("Preview", "Ctrl+Shift+F5", icon="diff", enabled=lambda w: on_script(w) and can_run(w))
+def preview(window: MainWindow) -> None:
+    """See what Run would change, and then apply or discard it."""
+    _settle_sheet(window)
+    window.script.run(preview=True)
 
 
 @RUN.command("Stop", "Shift+F5", icon="debug-stop", icon_color="error", enabled=lambda window: window.script.is_running)
@@ -225,6 +247,14 @@ async def install_folder(window: MainWindow) -> None:
 
 
 DATA.separator()
+
+
+@DATA.command("Go to Column…", "Ctrl+K")
+def go_to_column(window: MainWindow) -> None:
+    if result := _result(window):
+        window.picker.choose("Go to column", result.column_entries())
+
+
 DATA.command("Sort by Column", "Ctrl+Shift+O")(partial(_on_result, ResultGrid.sort))
 DATA.command("Filter Column", "Ctrl+Shift+L")(partial(_on_result, ResultGrid.filter))
 DATA.command("Export Result…")(partial(_on_result, ResultGrid.export))
@@ -356,16 +386,16 @@ VIEW.command("Next Output Panel", "Ctrl+Shift+J", enabled=on_script)(lambda wind
 
 @VIEW.command("Next Part", "F6")
 def next_part(window: MainWindow) -> None:
-    """Move the keyboard on: editor, output, agent, side bar."""
+    """Move the keyboard on: editor, output, agent, side bar, and any message between them."""
     page, focused = window.pages.current, window.focusWidget()
-    parts = [
-        part for part in [*(page.parts if isinstance(page, ScriptPage) else [page]), window.side] if part.isVisible()
-    ]
+    inner = page.parts if isinstance(page, ScriptPage) else [page]
+    parts = [part for part in [*inner, window.notice, window.side] if part.isVisible()]
     here = next((n for n, part in enumerate(parts) if part is focused or part.isAncestorOf(focused)), -1)
     parts[(here + 1) % len(parts)].setFocus()
 
 
 VIEW.separator()
+VIEW.command("Data Sheet")(MainWindow.show_sheet)
 VIEW.command("Saved Scripts")(lambda window: window.show_side(window.saved))
 VIEW.command("History", "Ctrl+Shift+H")(lambda window: window.show_side(window.history))
 VIEW.separator()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDialog,
     QFrame,
     QGraphicsDropShadowEffect,
     QHBoxLayout,
@@ -32,6 +33,7 @@ Item: TypeAlias = QWidget | QLayout | None  # None is stretch
 Margins: TypeAlias = int | tuple[int, int, int, int]
 
 BAR_HEIGHT = 38
+LONGEST_WORD = 200  # pixels
 LEVEL_ICONS = {
     "info": ("info", "accent"),
     "success": ("pass", "success"),
@@ -153,6 +155,11 @@ class Label(QLabel):
         if selectable:
             self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
 
+    def minimumSizeHint(self) -> QSize:
+        """A word too long to wrap is cut off, and does not widen the window."""
+        hint = super().minimumSizeHint()
+        return hint.boundedTo(QSize(LONGEST_WORD, hint.height())) if self.wordWrap() else hint
+
 
 class ElidedLabel(Label):
     """One line that gives way with an ellipsis, and so never widens its panel."""
@@ -196,7 +203,8 @@ class Notice(QFrame):
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._offers = row(spacing=6)
         layout = row(self._icon, self._label, self._offers, margins=(12, 5, 8, 5))
-        layout.addWidget(icon_button("close", "Dismiss", self.hide))
+        self._dismiss = icon_button("close", "Dismiss", self.hide)
+        layout.addWidget(self._dismiss)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.hide()
@@ -210,10 +218,12 @@ class Notice(QFrame):
         self._label.setText(text if len(text) <= self.LONGEST else text[: self.LONGEST] + "…")
         self.setAccessibleName(text)
         clear(self._offers)
-        for caption, act in offers:
-            offer = button(caption, act)
-            offer.released.connect(self.hide)
-            self._offers.addWidget(offer)
+        buttons = [button(*offer) for offer in offers]
+        for each in buttons:
+            each.setAutoDefault(not isinstance(self.window(), QDialog))  # so that Enter presses it
+            each.released.connect(self.hide)
+            self._offers.addWidget(each)
+        self.setFocusProxy(buttons[0] if buttons else self._dismiss)
         styled(self, f"notice-{level}").show()
 
     def error(self, text: str, *offers: Offer) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QTextEdit, QWidget
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 PATIENCE = 30_000
@@ -118,6 +118,12 @@ class Driver:
 def cells(view, rows=None):
     model = view.model()
     return [[model.index(n, m).data() for m in range(model.columnCount())] for n in rows or range(model.rowCount())]
+
+
+def shown_text(widget):
+    """Of the labels and text views in it."""
+    labels = [each.text() for each in widget.findChildren(QLabel) if each.isVisible()]
+    return " ".join(labels + [each.toPlainText() for each in widget.findChildren(QTextEdit) if each.isVisible()])
 
 
 def titles(entries):

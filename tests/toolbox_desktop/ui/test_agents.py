@@ -1,11 +1,24 @@
 """The main job: ask the docked agent, and watch it write and run."""
 
+import threading
+
 import pytest
 
 from tests.support.provider import Say
-from tests.toolbox_desktop.ui.driver import cells
+from tests.toolbox_desktop.ui.driver import cells, shown_text
+from toolbox_desktop.ui.chat.tool_views import ToolLine
 
 TOP_FIVE = 'SELECT TOP 5 "No.", "Balance (LCY)" FROM Customer ORDER BY 2 DESC'
+TOP_FIVE_IN_AL = """var Customer: Record Customer; Shown: Integer;
+begin
+    Customer.SetCurrentKey("Balance (LCY)");
+    Customer.Ascending(false);
+    Customer.FindSet();
+    for Shown := 1 to 5 do begin
+        Message(Customer."No.");
+        Customer.Next();
+    end;
+end;"""
 RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
 RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
 
@@ -26,16 +39,57 @@ def writes_and_runs(sql):
     return Say(calls=[("get_statement", {})]), Say(calls=[("set_statement", {"sql": sql}), ("run_statement", {})])
 
 
-def test_the_sql_agent_fills_the_editor_and_the_grid(app, provider, query):
-    provider.script(*writes_and_runs(TOP_FIVE), "Here they are.")
-    before = app.sql.text
-    ask(app, app.sql, "list the five customers with the highest balance")
-    app.wait(lambda: not app.sql.chat.chat.busy)
-    assert (app.sql.text, app.sql.editor.agent_lines) == (TOP_FIVE, [1])
-    assert [row[0] for row in cells(app.sql.output.results.result.view)] == [row[0] for row in query(TOP_FIVE)]
-    assert "scripted" in app.window.status.provider.text()
-    app.press("Ctrl+2", "Ctrl+Z")
-    assert app.sql.text == before
+def tool_lines(page):
+    return [(line.call.name, line.result and line.result.status) for line in page.chat.findChildren(ToolLine)]
+
+
+def first_column(page):
+    output = page.output
+    return output.console.lines[:5] if page.language == "al" else [row[0] for row in cells(output.results.result.view)]
+
+
+@pytest.mark.parametrize(
+    ("language", "noun", "argument", "text"),
+    [("al", "program", "source", TOP_FIVE_IN_AL), ("sql", "statement", "sql", TOP_FIVE)],
+    ids=["al", "sql"],
+)
+def test_the_main_job_shows_each_step_and_resumes_after_a_restart(
+    app, launch, provider, query, language, noun, argument, text
+):
+    page, written, ran = app.window.scripts[language], threading.Event(), threading.Event()
+    rounds = [
+        Say(calls=[(f"get_{noun}", {}), ("describe_table", {"tables": ["Customer"]})]),
+        Say(calls=[(f"set_{noun}", {argument: text}), (f"check_{noun}", {})]),
+        Say("Running it.", [(f"run_{noun}", {})], hold=written),
+    ]
+    provider.script(*rounds, Say("Here they are.", hold=ran), "Still here.")
+    done, before = [(name, "done") for say in rounds for name, _ in say.calls], page.text
+    ask(app, page, "list the five customers with the highest balance")
+    app.wait(lambda: "Running it." in shown_text(page.chat))
+    assert (page.text, page.editor.agent_lines[0], first_column(page), tool_lines(page)) == (text, 1, [], done[:4])
+    written.set()
+    app.wait(lambda: "Here they are." in shown_text(page.chat))
+    assert (first_column(page), tool_lines(page)) == ([row[0] for row in query(TOP_FIVE)], done)
+    ran.set()
+    app.wait(lambda: not page.chat.chat.busy)
+    page.editor.setFocus()
+    app.press("Ctrl+Z")
+    assert page.text == before
+    app.quit()
+
+    app = launch()
+    app.wait(lambda: app.workspace.info)
+    page = app.window.scripts[language]
+    app.click("Resume", page.chat)
+    dialog = app.dialog()
+    app.wait(lambda: dialog.selected)
+    app.press("Return")
+    app.dialog_closes()
+    app.wait(lambda: "Here they are." in shown_text(page.chat))
+    assert tool_lines(page) == done
+    ask(app, page, "and now?")
+    app.wait(lambda: "Still here." in shown_text(page.chat))
+    assert len(provider.tool_results()) == len(done)
 
 
 def test_fix_with_agent_sends_the_error_and_the_fix_runs(app, provider):
@@ -57,7 +111,7 @@ def test_a_change_lands_only_when_approved(app, provider, query):
     assert query(RENAMED) == [["0"]]
     app.click("Approve")
     app.wait(lambda: not app.sql.chat.chat.busy)
-    assert query(RENAMED) == [["1"]]
+    assert (query(RENAMED), app.sql.output.notice.text) == ([["1"]], "Customer: 1 modified.")
 
 
 @pytest.mark.parametrize("leaving", ["close", "switch"])

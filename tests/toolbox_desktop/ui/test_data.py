@@ -50,6 +50,10 @@ def test_a_field_that_was_found_opens_at_its_column_and_the_footer_names_the_row
     result = open_table(app, "credit limit")
     app.wait(lambda: result.totals.text() == "No.: C10000     Credit Limit (LCY): 60,000.00")
     assert result.view.viewport().rect().contains(result.view.visualRect(result.view.currentIndex()))
+    app.press("Ctrl+K")
+    app.type("city")
+    app.press("Return")
+    assert "City: " in result.totals.text()
 
 
 def test_a_key_is_renamed_only_when_confirmed_and_its_entries_follow(app, query):
@@ -90,7 +94,8 @@ def test_a_cell_is_edited_and_the_change_read_and_undone(app, query):
     assert f"Name: {before} → <i>New</i>" in lines(view)
     assert "OnModify" in view.triggers.text() or "OnValidate" in view.triggers.text()
     app.press("Ctrl+W")
-    app.click("Undo Newest Change…")
+    app.wait(result.view.hasFocus)
+    app.press("Ctrl+Z")
     app.click("Undo", app.dialog())
     app.dialog_closes()
     app.wait(lambda: cells(result.view)[0][1] == before)

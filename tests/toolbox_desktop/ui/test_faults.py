@@ -4,14 +4,11 @@ import errno
 import os
 
 import pytest
-from PySide6.QtWidgets import QLabel
+
+from tests.toolbox_desktop.ui.driver import shown_text
 
 RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
 RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
-
-
-def said(widget):
-    return " ".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
 
 
 @pytest.mark.parametrize(
@@ -28,7 +25,7 @@ def test_damaged_layout_and_draft_files_do_not_keep_the_window_from_opening(home
 def test_a_damaged_company_is_named_and_the_editors_still_work(home, launch):
     (home.companies / "Torn.company").write_text("not a database " * 20)
     app = launch(company="Torn")
-    app.wait(lambda: "Torn has a damaged file" in said(app.window))
+    app.wait(lambda: "Torn has a damaged file" in shown_text(app.window))
     app.write(app.al, "begin end;")
     app.quit()
     assert launch().al.text == "begin end;"
@@ -42,7 +39,7 @@ def test_closing_on_a_full_disk_warns_that_the_text_is_not_kept(app, monkeypatch
     app.write(app.al, "begin Message('Mine'); end;")
     app.press("Ctrl+Q")
     dialog = app.dialog()
-    assert "No space left on device" in said(dialog)
+    assert "No space left on device" in shown_text(dialog)
     dialog.reject()
     app.dialog_closes()
     assert (app.shell.closed.is_set(), app.al.text) == (False, "begin Message('Mine'); end;")
@@ -69,5 +66,5 @@ def test_stop_after_a_commit_tells_what_stays_and_offers_its_undo(app, query):
     app.wait(lambda: not app.al.is_running)
     assert f"stays (Customer: {len(before)} modified)" in app.al.output.console.lines[-1]
     app.click("Undo", app.al.output.notice)
-    app.wait(lambda: "undone" in said(app.al.output.notice))
+    app.wait(lambda: "undone" in shown_text(app.al.output.notice))
     assert query("SELECT Name FROM Customer") == before

@@ -111,3 +111,26 @@ def test_a_write_to_every_row_is_asked_about_and_can_be_undone(app, query):
     app.click("Undo")
     app.wait(lambda: output.notice.text == "The changes were undone.")
     assert query(changed) == [["0"]]
+
+
+def test_a_preview_changes_nothing_until_it_is_applied_and_only_while_it_is_fresh(app, query):
+    output, renamed = app.sql.output, "SELECT COUNT(*) FROM Customer WHERE Name = 'New'"
+    app.run(app.sql, "SELECT 1", key="Ctrl+Shift+F5")
+    assert output.notice.text == "No rows would change."
+    app.run(app.sql, "UPDATE Customer SET Name = 'New' WHERE \"No.\" = 'C10000'", key="Ctrl+Shift+F5")
+    assert output.current.view.tree.topLevelItem(0).text(0) == "Customer: 1 modified"
+    query("UPDATE Customer SET Contact = 'x' WHERE \"No.\" = 'C20000'")
+    app.click("Apply")
+    app.wait(lambda: "nothing was applied" in output.notice.text)
+    app.run(app.sql, key="Ctrl+Shift+F5")
+    app.click("Discard")
+    assert (output.preview.isVisible(), query(renamed)) == (False, [["0"]])
+
+    app.run(app.sql, key="Ctrl+Shift+F5")
+    app.press("Ctrl+2", "F6", "Return")
+    app.wait(lambda: output.notice.text == "Customer: 1 modified.")
+    assert query(renamed) == [["1"]]
+    app.command("Undo Newest Change")
+    app.click("Undo", app.dialog())
+    app.wait(lambda: not output.notice.text)
+    assert query(renamed) == [["0"]]

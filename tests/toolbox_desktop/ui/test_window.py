@@ -72,6 +72,16 @@ def test_editing_commands_reach_the_editor(app):
     assert (app.sql.text, app.sql.editor.hasFocus()) == ("1\n-- two one", True)
 
 
+def test_lines_are_moved_and_duplicated_with_their_selection(app):
+    app.write(app.al, "a\nb😀\nc")
+    app.press("Alt+Down", "Alt+Up", "Alt+Up", "Alt+Up")
+    assert (app.al.text, app.al.editor.place) == ("c\na\nb😀", (1, 2))
+    app.press("Shift+Down", "Alt+Down", "Alt+Shift+Down")
+    assert (app.al.text, app.al.editor.selection) == ("b😀\nc\na\nc\na", (8, 10))
+    app.press("Ctrl+Z", "Ctrl+Z")
+    assert app.al.text == "c\na\nb😀"
+
+
 def test_no_two_commands_share_a_shortcut_and_each_is_documented(pytestconfig):
     keys = [key for menu in MENUS for command in menu.items if command for key in command.keys]
     manual = (pytestconfig.rootpath / "docs" / "workbench.md").read_text(encoding="utf-8")

@@ -16,7 +16,18 @@ from toolbox_desktop.ui.chat.transcript import Transcript
 from toolbox_desktop.ui.dialogs import confirm, file_to_save
 from toolbox_desktop.ui.lists import MOVING_KEYS, Index
 from toolbox_desktop.ui.tasks import Latest, start
-from toolbox_desktop.ui.widgets import EmptyState, Notice, button, column, frame, plain_tip, row, search_box, split
+from toolbox_desktop.ui.widgets import (
+    EmptyState,
+    Notice,
+    button,
+    column,
+    frame,
+    plain_tip,
+    row,
+    search_box,
+    split,
+    styled,
+)
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.results import counted
 
@@ -176,7 +187,7 @@ class _Summaries(QAbstractTableModel):
 
 
 def _list_of(model: _Summaries) -> QTreeView:
-    view = QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True)
+    view = styled(QTreeView(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=True), "roomy")
     view.setAccessibleName("Conversations")
     view.setModel(model)
     view.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)

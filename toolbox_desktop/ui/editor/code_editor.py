@@ -143,6 +143,15 @@ class CodeEditor(QPlainTextEdit):
     def toggle_comment(self) -> None:
         edits.toggle_comment(self.textCursor(), self.lexer.line_comment)
 
+    def move_lines_up(self) -> None:
+        self.setTextCursor(edits.move_lines(self.textCursor(), -1))
+
+    def move_lines_down(self) -> None:
+        self.setTextCursor(edits.move_lines(self.textCursor(), 1))
+
+    def duplicate_lines(self) -> None:
+        self.setTextCursor(edits.duplicate_lines(self.textCursor()))
+
     def set_zoom(self, steps: int) -> None:
         font = code_font()
         font.setPixelSize(FONT_PIXELS + steps)

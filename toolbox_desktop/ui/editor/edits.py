@@ -70,6 +70,34 @@ def toggle_comment(cursor: QTextCursor, marker: str) -> None:
                 _within(block, margin, margin).insertText(marker + " ")
 
 
+def move_lines(cursor: QTextCursor, step: int) -> QTextCursor:
+    """One line up or down. Gives the selection in its new place."""
+    lines = _lines(cursor)
+    other = lines[0].previous() if step < 0 else lines[-1].next()
+    if not other.isValid():
+        return cursor
+    texts = [block.text() for block in lines]
+    if step < 0:
+        return _replace_lines(cursor, other, lines[-1], [*texts, other.text()], -other.length())
+    return _replace_lines(cursor, lines[0], other, [other.text(), *texts], other.length())
+
+
+def duplicate_lines(cursor: QTextCursor) -> QTextCursor:
+    """Gives the selection in the copy, which is below."""
+    lines = _lines(cursor)
+    texts = [block.text() for block in lines]
+    return _replace_lines(cursor, lines[0], lines[-1], texts * 2, sum(block.length() for block in lines))
+
+
+def _replace_lines(
+    cursor: QTextCursor, first: QTextBlock, last: QTextBlock, texts: list[str], shift: int
+) -> QTextCursor:
+    document, ends = cursor.document(), (cursor.anchor(), cursor.position())
+    with one_step(cursor):
+        span(document, first.position(), last.position() + last.length() - 1).insertText("\n".join(texts))
+    return span(document, *(min(end + shift, document.characterCount() - 1) for end in ends))
+
+
 def rewrite(document: QTextDocument, new: str) -> None:
     """Replaces only the stretch that differs, so the cursor and the view stay where they can."""
     old = text_of(document)

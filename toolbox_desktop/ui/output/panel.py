@@ -6,6 +6,7 @@ from functools import partial
 from sqlengine.editing import Problem
 from toolbox_desktop.ui.deck import Deck
 from toolbox_desktop.ui.output.console import Console
+from toolbox_desktop.ui.output.preview import PreviewPanel
 from toolbox_desktop.ui.output.problems import ProblemsPanel, described
 from toolbox_desktop.ui.output.results import ChartPanel, ResultsPanel
 from toolbox_desktop.ui.output.sheet import SheetPanel
@@ -31,10 +32,13 @@ class OutputPanel(Deck):
         self._is_program = language == "al"
         self._go_to = go_to
         self._fix = fix
+        self._rehearsal: Outcome | None = None  # the last run, until it is applied
+        self._undoable = ""  # what the notice says while it offers Undo
         self.notice = Notice()
         self.prompts = Prompts()
         self.results = ResultsPanel(workspace.runner(language))
         self.chart = ChartPanel(self.results.result.model)
+        self.preview = PreviewPanel()
         self.problems = ProblemsPanel(go_to, fix)
         self.sheet = SheetPanel(workspace)
         rows = [(self.results, "Results"), (self.chart, "Chart")]
@@ -44,16 +48,24 @@ class OutputPanel(Deck):
         else:
             self.console = Console("Messages", "Rows changed, errors and timings appear here.")
             panels = [*rows, (self.console, "Messages")]
-        for panel, title in [*panels, (self.problems, "Problems"), (self.sheet, "Data Sheet")]:
+        for panel, title in [
+            *panels,
+            (self.preview, "Preview"),
+            (self.problems, "Problems"),
+            (self.sheet, "Data Sheet"),
+        ]:
             self.add(panel, title)
         self.body.insertWidget(1, self.notice)
         self.body.insertWidget(2, self.prompts)
+        workspace.data_observers.append(self._tell_if_applied)
+        workspace.undo_observers.append(self._withdraw_undo)
         self.clear()
 
     def clear(self) -> None:
         self.notice.hide()
         self.console.clear()
         self.results.clear()
+        self._drop_preview()
         if self._is_program:
             self.front(self.console)
             self.offer(self.results, False)
@@ -101,6 +113,38 @@ class OutputPanel(Deck):
             told = f"Rehearsed in {took}: {outcome.summary} if approved." if outcome.rehearsed else f"Done in {took}."
             self.console.write([told], "muted")
         self._turn_to(outcome, printed=printed)
+        if outcome.rehearsed:
+            self._rehearsal = outcome
+            self.preview.load(outcome.rehearsed, self._workspace.region)
+            self.offer(self.preview, True)
+
+    def offer_to_apply(self) -> None:
+        """Follows the `end` of a rehearsal that the user asked for. An agent's is approved in its chat."""
+        if outcome := self._rehearsal:
+            apply: Offer = "Apply", lambda: start(self._workspace.approve(outcome), self.notice.error)
+            told = " ".join([f"{outcome.summary}. Nothing has changed yet.", *outcome.warnings])
+            self.notice.tell(
+                told, apply, ("Discard", self._drop_preview), level="warning" if outcome.warnings else "info"
+            )
+            self.front(self.preview)
+        elif not self.notice.text:
+            self.notice.tell("No rows would change.")
+
+    def _drop_preview(self) -> None:
+        self._rehearsal = None
+        if self.current is self.preview:
+            self.front(self.console)
+        self.offer(self.preview, False)
+
+    def _tell_if_applied(self) -> None:
+        if (outcome := self._rehearsal) and outcome.entry:
+            self._drop_preview()
+            self.console.write([f"Applied: {outcome.summary}."], "muted")
+            self._tell_changes(outcome, outcome.entry)
+
+    def _withdraw_undo(self) -> None:
+        if self.notice.text == self._undoable:
+            self.notice.hide()
 
     def _turn_to(self, outcome: Outcome, *, printed: bool) -> None:
         if outcome.sheet_changes and not outcome.rehearsed and not printed:
@@ -129,8 +173,9 @@ class OutputPanel(Deck):
             await self._workspace.undo(entry)
             self.notice.tell("The changes were undone.")
 
-        told = "; ".join(map(str, outcome.tallies))
-        self.notice.tell(f"{told}.", ("Undo", lambda: start(undo(), self.notice.error)), level="success")
+        told = f"{tallies_text(outcome.tallies)}."
+        self.notice.tell(told, ("Undo", lambda: start(undo(), self.notice.error)), level="success")
+        self._undoable = self.notice.text
 
     def _tell_failure(self, failure: Failure) -> None:
         if failure.message == str(StoppedError()):

@@ -89,12 +89,12 @@ class ScriptPage(Panel):
         self.setFocusProxy(self.editor)
 
     def add_buttons(self, command: Callable[[str], QAction]) -> None:
-        captioned = ["Run", *["Run All"] * (self.language == "sql"), "Stop", "Check"]
-        for title in [*captioned, "New", "Open Saved…", "Save"]:
+        captioned = ["Run", *["Run All"] * (self.language == "sql"), "Preview", "Stop"]
+        for title in [*captioned, "Check", "New", "Open Saved…", "Save"]:
             tool = present(QToolButton(), command(title), captioned=title in captioned)
             self._buttons.addWidget(styled(tool, "primary" if title == "Run" else ""))
         self._buttons.insertSpacing(1, 4)
-        self._buttons.insertSpacing(len(captioned) + 1, 10)
+        self._buttons.insertSpacing(len(captioned) + 2, 10)
 
     async def enter_company(self) -> None:
         """A conversation belongs to one company, and so do the text's problems."""
@@ -108,7 +108,14 @@ class ScriptPage(Panel):
 
     @property
     def parts(self) -> list[QWidget]:
-        return [self.editor, self.output.prompts if self.output.prompts.buttons else self.output, self.chat]
+        output = self.output
+        return [
+            self.editor,
+            output.notice,
+            output.prompts if output.prompts.buttons else output,
+            self.chat,
+            self.notice,
+        ]
 
     @property
     def text(self) -> str:
@@ -153,13 +160,13 @@ class ScriptPage(Panel):
         self.output.end(outcome)
         self.changed.emit()
 
-    def run(self, *, everything: bool = False) -> None:
+    def run(self, *, everything: bool = False, preview: bool = False) -> None:
         """A program runs whole. SQL runs the selection, or else the statement under the cursor."""
         text = self.text
         part = (0, len(text)) if everything or self.language == "al" else _to_run(text, *self.editor.selection)
         if part and text.strip():
             self.notice.hide()
-            start(self._run_part(text, *part, self.begin_run()))
+            start(self._run_part(text, *part, self.begin_run(), preview))
         else:
             self.output.notice.tell("There is nothing to run. Write something, or open a sample from Saved.")
 
@@ -186,12 +193,15 @@ class ScriptPage(Panel):
         self.chat.show()
         self.chat.send(f"Fix this error:\n{error}")
 
-    async def _run_part(self, text: str, begin: int, end: int, watcher: Watching) -> None:
+    async def _run_part(self, text: str, begin: int, end: int, watcher: Watching, preview: bool) -> None:
         outcome = Outcome(Failure(UNEXPECTED))
         try:
-            outcome = (await self._workspace.run(self.language, text[begin:end], self._run_name, watcher)).outcome
+            run = await self._workspace.run(self.language, text[begin:end], self._run_name, watcher, rehearse=preview)
+            outcome = run.outcome
         finally:
             self.end_run(replace(outcome, failure=outcome.failure and _placed(outcome.failure, text[:begin])))
+        if preview and not outcome.failure:
+            self.output.offer_to_apply()
         if (failure := outcome.failure) and failure.line and (self.text, self.editor.hasFocus()) == (text, True):
             self._point_at(_placed(failure, text[:begin]))
 

@@ -53,7 +53,9 @@ class ChangeHistory(Listing):
         if not entry:
             raise WorkspaceError("There is no change to undo.")
         view = ChangeSetView(await workspace.lookups.call(changes.read_change_set, entry.id), workspace.region)
-        told = Label(f"“{entry.label}” will be taken back: these rows return to the values in red.", wrap=True)
+        told = Label(
+            f"“{entry.label}” will be taken back: each field returns to the value before its arrow.", wrap=True
+        )
         undo = partial(workspace.undo, entry.id)
         dialog = dialogs.Dialog(self, "Undo the newest change?", told, view, action="Undo", submit=undo)
         dialog.setMinimumWidth(600)

@@ -1,0 +1,20 @@
+"""What a rehearsed run would change."""
+
+from sqlengine.storage.changes import ChangeSet
+from sqlengine.values.region import Region
+from toolbox_desktop.ui.changes import ChangeSetView
+from toolbox_desktop.ui.deck import Panel
+from toolbox_desktop.ui.widgets import clear, column
+
+
+class PreviewPanel(Panel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._body = column()
+        self.setLayout(self._body)
+
+    def load(self, change_set: ChangeSet, region: Region) -> None:
+        clear(self._body)
+        self.view = ChangeSetView(change_set, region)
+        self._body.addWidget(self.view)
+        self.setFocusProxy(self.view.tree)
