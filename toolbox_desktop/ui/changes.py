@@ -18,6 +18,7 @@ from toolbox_desktop.ui.widgets import ElidedLabel, Label, column, plain_tip, st
 from toolbox_desktop.workspace.display import display
 
 BATCH = 50  # rows of a table that are read at a time
+FEW_ROWS = 4  # past which several tables start folded, so that none is hidden below the rows of another
 TALLEST = 240  # that the view asks room for
 NARROW = 320  # the width of an approval card
 INDENT, LINE_HEIGHT, GAP = 14, 19, 8
@@ -49,9 +50,12 @@ class ChangeSetView(QWidget):
         self.caveat.setContentsMargins(12, 0, 12, 6)
         self.setLayout(column(self.tree, self.triggers, self.caveat, spacing=0))
         self.caveat.setVisible(bool(change_set.caveat))
-        for tally in change_set.tallies():
+        tallies = change_set.tallies()
+        self._is_one_table = len(tallies) == 1
+        is_brief = sum(tally.rows for tally in tallies) <= FEW_ROWS
+        for tally in tallies:
             table = _heading(self.tree.invisibleRootItem(), str(tally), "table", "accent")
-            table.setExpanded(True)
+            table.setExpanded(self._is_one_table or is_brief)
             self._read(table, change_set.rows(tally.table), tally.rows)
 
     def _read(self, table: QTreeWidgetItem, rows: Iterator[RowChange], remaining: int) -> None:
@@ -72,7 +76,7 @@ class ChangeSetView(QWidget):
         for change in row.fields:
             before, after = (self._text(change.field, value) for value in (change.before, change.after))
             item.addChild(_Field(change.field.name, before, after))
-        item.setExpanded(row.action == "modify" or table.childCount() == 1)
+        item.setExpanded(row.action == "modify" or (self._is_one_table and table.childCount() == 1))
 
     def _text(self, field: Field, value: Value | None) -> str:
         if value is None:

@@ -68,6 +68,10 @@ def test_a_key_is_renamed_only_when_confirmed_and_its_entries_follow(app, query)
         app.dialog_closes()
     app.wait(lambda: cells(result.view, [0])[0][0] == "A1" and "rows changed in" in result.notice.text)
     assert (query(entries.format("A1")), query(entries.format("X"))) == (before, [["0"]])
+    app.press("Ctrl+Shift+G")
+    app.open_entry(app.window.changes, "Rename in Customer")
+    tree = app.wait(lambda: getattr(app.window.pages.current, "view", None)).tree
+    assert tree.itemBelow(tree.topLevelItem(0)) is tree.topLevelItem(1)
 
 
 def test_a_cell_is_edited_and_the_change_read_and_undone(app, query):

@@ -78,7 +78,8 @@ def insert_row(context: Context, table: Table, texts: Mapping[int, str]) -> Outc
 
 
 def update_row(context: Context, table: Table, key: Key, texts: Mapping[int, str]) -> Outcome:
-    with running(context, f"Edit {table.name}", rehearse=False) as outcome:
+    verb = "Rename in" if any(field.id in texts for field in table.primary_key) else "Edit"
+    with running(context, f"{verb} {table.name}", rehearse=False) as outcome:
         current = context.company.catalog.table(table.id)
         context.company.lock()
         writer_for(context).update(current, key, _assignments(context, current, texts), triggers=True)
