@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from sqlengine.schema.model import Field
+from sqlengine.schema.model import Field, Table
 from sqlengine.values.types import Kind, Value
 from toolbox_desktop.transfer.importing.incoming import IncomingColumn
 from toolbox_desktop.transfer.importing.loading import Batch
@@ -30,6 +30,14 @@ def key_of_package_table(columns: Sequence[IncomingColumn], fields: Sequence[Fie
         if len(set(keys)) == len(keys):
             return list(range(length))
     return []
+
+
+def inferred_note(tables: Sequence[Table]) -> str:
+    listed = "; ".join(f"{table.name} ({', '.join(field.name for field in table.primary_key)})" for table in tables[:5])
+    return (
+        f"A workbook names no keys, so these are inferred: {listed}{'; …' * (len(tables) > 5)}. "
+        "A later import updates rows by them, so install the app's symbols before one."
+    )
 
 
 def bad_keys(batch: Batch, header: str, skipped: Container[int], *, may_be_blank: bool) -> Iterator[BadCell]:

@@ -35,7 +35,7 @@ def _table(book: Workbook, sheet: str, rows: Rows) -> IncomingTable | None:
     paths, types = _paths(book, sheet), _types(book, sheet)
     if not (paths or sheet.startswith(f"{id} ") or sheet == caption):  # a report's title may end in a year
         return None
-    layout = Layout(_HEADER, filled_rows(rows, _HEADER + 1), [], has_titles=False)
+    layout = Layout(_HEADER, filled_rows(rows, _HEADER + 1))
     columns = [
         IncomingColumn(column, paths[at][-1] if at in paths else "", types.get(f"{column_letters(at)}{_HEADER + 1}"))
         for at, column in columns_of(rows, layout, as_it_is).items()

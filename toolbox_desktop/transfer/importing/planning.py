@@ -9,7 +9,7 @@ from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import Field, Table
 from sqlengine.values.options import folded, lacking
 from sqlengine.values.region import Region
-from sqlengine.values.types import FieldType, Kind, Value
+from sqlengine.values.types import NUMBERS, FieldType, Kind, Value
 from toolbox_desktop.transfer.importing import keys
 from toolbox_desktop.transfer.importing.choices import Choices, MappedColumn, MappedTable, Preview
 from toolbox_desktop.transfer.importing.definitions import NewTables, with_fields
@@ -33,6 +33,7 @@ class Plan:
     batches: list[Batch]
     new_tables: NewTables
     bad_cells: list[BadCell]
+    inferred_keys: list[Table]
 
 
 def plan_import(path: Path, catalog: Catalog, region: Region, choices: Choices) -> Plan:
@@ -41,13 +42,15 @@ def plan_import(path: Path, catalog: Catalog, region: Region, choices: Choices) 
         raise WorkspaceError(f"{path.name} is a configuration package, which names its own tables and fields.")
     if len(ids := [table.id for table in incoming.tables]) != len(set(ids)):
         raise WorkspaceError(f"{path.name} holds table {max(ids, key=ids.count)} twice.")
-    plan = Plan(Preview(incoming.is_package, incoming.sheets, list(incoming.notes)), [], NewTables(catalog), [])
+    plan = Plan(Preview(incoming.is_package, incoming.sheets, list(incoming.notes)), [], NewTables(catalog), [], [])
     for table in incoming.tables:
         own = catalog.find_table(table.id or table.name)
         if table.columns and (table.rows or not (own and own.temporary)):
             _TablePlanner(plan, table, own, region, choices).add()
     if not plan.batches:
         raise WorkspaceError(f"{path.name} holds no table.")
+    if plan.inferred_keys:
+        plan.preview.notes.append(keys.inferred_note(plan.inferred_keys))
     if plan.bad_cells:
         plan.preview.bad_cells = BadCellsError(plan.bad_cells)
     return plan
@@ -69,7 +72,7 @@ class _TablePlanner:
         self._columns = [column for column in incoming.columns if self._is_wanted(column)]
         self._types = {column: self._type(column) for column in self._columns}
         kinds = [(column.cells, type.kind) for column, type in self._types.items()]
-        self._reader = Reader(kinds, choices.spelling, incoming.usual)
+        self._reader = Reader([] if incoming.is_xml else kinds, choices.spelling, incoming.usual)
         self._readings = {column: self._read(column) for column in self._columns}
         self._bad_cells = list(incoming.bad_cells)
 
@@ -78,6 +81,7 @@ class _TablePlanner:
         values = {fields[column]: self._convert(table, column, fields[column]) for column in self._columns}
         batch = Batch(table, values, self._incoming.rows)
         self._check_key(batch, {field: column for column, field in fields.items()})
+        self._note_zeros(fields)
         self._plan.batches.append(batch)
         self._plan.bad_cells.extend(sorted(self._bad_cells, key=lambda cell: cell.row))
         columns = [self._mapped(batch, column, fields.get(column)) for column in self._incoming.columns]
@@ -134,6 +138,8 @@ class _TablePlanner:
             table, added = self._plan.new_tables.table(
                 incoming.name, wanted, key, id=incoming.id, caption=incoming.caption
             )
+            if key and incoming.rows and not incoming.is_xml:
+                self._plan.inferred_keys.append(table)
         fields = self._matched | dict(zip(new, added, strict=True))
         return table, {column: fields[column] for column in self._columns}
 
@@ -164,6 +170,12 @@ class _TablePlanner:
                 hint = f" The nearest that it has is {near}." if (near := nearest(column.header, free)) else ""
                 self._preview.notes.append(f"{own.name} has no field {column.header}, so it gets one.{hint}")
 
+    def _note_zeros(self, fields: dict[IncomingColumn, Field]) -> None:
+        numbers = (each for each, field in fields.items() if field.type.kind in NUMBERS and each not in self._matched)
+        headers = ", ".join(column.header for column in numbers if None in column.cells.distinct.values())
+        if headers and not self._incoming.id:
+            self._preview.notes.append(f"Empty cells of {headers} become 0, which COUNT, AVG and MIN take in.")
+
     def _convert(self, table: Table, column: IncomingColumn, field: Field) -> list[Value]:
         cells = column.cells
         values, reasons = Converter(
@@ -173,7 +185,7 @@ class _TablePlanner:
             orders=lambda: self._reader.ways(cells, "order"),
             listed=column.type.members if column.type else (),
             is_xml=self._incoming.is_xml,
-        ).convert(cells)
+        ).convert(cells, keep_errors=field.type.kind is Kind.TEXT and column not in self._matched)
         for row, raw in zip(cells.rows, cells.cells, strict=True) if reasons else ():
             if raw in reasons:
                 self._bad_cells.append(BadCell(table.name, row, column.header, reasons[raw]))

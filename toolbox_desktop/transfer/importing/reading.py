@@ -60,13 +60,13 @@ def _plain(
     usual, overruns = (csv.usual, _overruns(name, csv, layout)) if csv else (Spelling(), [])
     others = [other for other in sheets if other != sheet and sheets[other]]
     notes = [f"The sheet {sheet} is read, and not {', '.join(others)}."] * bool(others and not choices.sheet)
-    notes += layout.notes + _footer(rows, layout) + ([] if table else _near_table(catalog, name))
+    notes += layout.notes + _lone_last_cell(rows, layout) + ([] if table else _near_table(catalog, name))
     incoming = IncomingTable(name, columns, numbers, usual, bad_cells=overruns)
     return Incoming([incoming], is_package=False, sheets=[sheet, *others], notes=notes)
 
 
-def _footer(rows: Rows, layout: Layout) -> list[str]:
-    """A last line such as "End of report" cannot be told from a row that has only its key."""
+def _lone_last_cell(rows: Rows, layout: Layout) -> list[str]:
+    """Not every footer can be told from a row that has only its key."""
     filled = [[cell for cell in rows[n] if not is_blank(cell)] for n in layout.body[-2:]]
     if len(filled) < 2 or len(filled[1]) > 1 or len(filled[0]) < 3:
         return []

@@ -46,14 +46,14 @@ class Converter:
         self._listed = listed
         self._is_xml = is_xml
 
-    def convert(self, column: Column) -> tuple[list[Value], dict[RawCell, str]]:
-        """The value of each cell, and the reason for each that has none."""
+    def convert(self, column: Column, *, keep_errors: bool) -> tuple[list[Value], dict[RawCell, str]]:
+        """The value of each cell, and the reason for each that has none. An error such as #N/A can be kept as text."""
         convert = _CONVERSIONS.get(self._type.kind, Converter._parsed)
         blank = self._type.default if self._is_xml else self._ordinals.get("", self._type.default)
         values, reasons = {}, {}
         for raw, cell in column.distinct.items():
             try:
-                if isinstance(cell, Unreadable):
+                if isinstance(cell, Unreadable) and (cell.is_formula or not keep_errors):
                     raise DataError(cell.reason)
                 values[raw] = blank if cell is None else convert(self, cell)
             except DataError as error:
@@ -64,7 +64,7 @@ class Converter:
         return self._readings.get(cell) if isinstance(cell, str) else cell
 
     def _text(self, cell: Cell) -> str:
-        return to_text(cell if isinstance(cell, str) else cell_text(cell), self._type.length)
+        return to_text(cell if type(cell) is str else cell_text(cell), self._type.length)
 
     def _code(self, cell: Cell) -> str:
         return to_code(cell_text(cell), self._type.length)

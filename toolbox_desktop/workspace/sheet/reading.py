@@ -46,7 +46,7 @@ def csv_columns(csv: Delimited) -> tuple[list[int], dict[int, Column]]:
     if not csv.rows:
         return [], {}
     layout = find_layout(csv.rows, find_header(csv.rows))
-    return layout.body + layout.totals, columns_of(csv.rows, layout, unguarded)
+    return [*layout.body, *layout.totals], columns_of(csv.rows, layout, unguarded)
 
 
 def _typed_rows(csv: Delimited) -> tuple[list[list[Cell]], list[str]]:

@@ -22,8 +22,12 @@ class Unreadable(str):
     __slots__ = ()
 
     @property
+    def is_formula(self) -> bool:
+        return self.startswith("=")
+
+    @property
     def reason(self) -> str:
-        if self.startswith("="):
+        if self.is_formula:
             return f"The formula {self} has no saved result. Open the workbook in Excel and save it."
         return f"The cell holds the error {self}."
 

@@ -13,7 +13,6 @@ from toolbox_desktop.workspace.tabular import spellings
 from toolbox_desktop.workspace.tabular.cells import (
     Cell,
     RawCell,
-    Unreadable,
     cell_text,
     is_number,
     tidied,
@@ -69,6 +68,11 @@ class Column:
     def texts(self) -> list[str]:
         return list(dict.fromkeys(cell for cell in self.distinct.values() if type(cell) is str))
 
+    def values(self, readings: Mapping[str, Cell]) -> list[Cell]:
+        """Its distinct values, without blanks, errors and the texts that have no reading."""
+        cells = (readings.get(cell) if isinstance(cell, str) else cell for cell in self.distinct.values())
+        return [cell for cell in cells if cell is not None]
+
     def row_of(self, cell: Cell) -> int:
         return next(row for row, raw in zip(self.rows, self.cells, strict=True) if self.distinct[raw] == cell)
 
@@ -117,7 +121,7 @@ def _moments(texts: list[str]) -> dict[str, Readings]:
 class Reader:
     """Reads the columns of one table. The spelling that some of them prove settles those that could go either way.
 
-    `usual` is what the kind of file makes certain, unless its cells say otherwise.
+    `usual` is what the kind of file makes certain. Where other columns contradict it, there are two readings.
     """
 
     def __init__(self, columns: Iterable[tuple[Column, Kind]], given: Spelling, usual: Spelling) -> None:
@@ -133,8 +137,8 @@ class Reader:
         if given := getattr(self._given, aspect):
             return [given]
         ways, proven = column.best(aspect), self._proven[aspect]
-        if not proven and not any("," in text for text in column.texts):
-            proven = {getattr(self._usual, aspect)}
+        if (usual := getattr(self._usual, aspect)) and not any("," in text for text in column.texts):
+            proven = proven | {usual}
         return [way for way in ways if way in proven] or ways
 
     def read(self, column: Column, kind: Kind) -> Readings | Ambiguity:
@@ -167,19 +171,25 @@ def infer(column: Column) -> Inferred:
     kinds = natives or {_likely_kind(column.texts[:_SAMPLE])}
     if len(kinds) > 1 or (kind := kinds.pop()) is None:
         return Inferred(Kind.TEXT)
-    if kind is Kind.DECIMAL and any(map(spellings.looks_like_code, column.texts)):
+    if kind is Kind.DECIMAL and _holds_codes(column):
         return Inferred(Kind.TEXT)
     readings = _best_readings(column, kind)
     if (misfit := next((text for text in column.texts if text not in readings), None)) is None:
         return Inferred(kind, _serial_dates(column, readings) if kind is Kind.DECIMAL else "")
-    values = [readings.get(cell) if isinstance(cell, str) else cell for cell in column.distinct.values()]
     remark = f'{column.header} is read as text, because row {column.row_of(misfit)} holds "{misfit[:50]}".'
-    return Inferred(Kind.TEXT, remark if sum(value is not None for value in values) * 2 > len(values) else "")
+    return Inferred(Kind.TEXT, remark if len(column.values(readings)) * 2 > len(column.distinct) else "")
+
+
+def _holds_codes(column: Column) -> bool:
+    """Long ids are numbers if a BigInteger holds every digit, so that they sort and compare as numbers."""
+    texts = (cell_text(cell) for cell in column.distinct.values() if cell is not None)
+    return any(map(spellings.looks_like_code, column.texts)) and not all(map(spellings.is_big_integer, texts))
 
 
 def _serial_dates(column: Column, readings: Mapping[str, Cell]) -> str:
-    numbers = (readings.get(cell) if isinstance(cell, str) else cell for cell in column.distinct.values())
-    if _DATE_HEADER.search(column.header) and all(20_000 < each < 80_000 for each in numbers if is_number(each)):
+    if _DATE_HEADER.search(column.header) and all(
+        is_number(n) and 20_000 < n < 80_000 for n in column.values(readings)
+    ):
         return f"{column.header} is read as numbers. If they stand for dates, format the column as dates in Excel."
     return ""
 
@@ -228,8 +238,7 @@ class Typing:
 
 def narrowest(column: Column, kind: Kind, readings: Readings) -> Kind:
     """The field type for an inferred column. 12.00 is a Decimal, since the next file may say 12.50."""
-    cells = (readings.get(cell) if isinstance(cell, str) else cell for cell in column.distinct.values())
-    values = [cell for cell in cells if cell is not None and not isinstance(cell, Unreadable)]
+    values = column.values(readings)
     if kind is Kind.DATE_TIME:
         return kind if any(isinstance(each, datetime) and each.time() != time.min for each in values) else Kind.DATE
     numbers = [each for each in values if isinstance(each, int | Decimal)] if kind is Kind.DECIMAL else []

@@ -60,11 +60,17 @@ def read_number(text: str, point: str) -> Decimal | None:
 
 # A leading zero, a phone number, more digits than a quantity has, or 12E3.
 _CODE = re.compile(r"[-(]?0[0-9].*|\+[0-9 ]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 def looks_like_code(text: str) -> bool:
     """Whether reading it as a number could lose something."""
     return bool(_CODE.fullmatch(text))
+
+
+def is_big_integer(text: str) -> bool:
+    """Whether it is written just as a BigInteger would be."""
+    return bool(_WHOLE.fullmatch(text)) and abs(int(text)) < 2**63
 
 
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)? ?(?P<half>[AaPp][Mm])?"

@@ -18,6 +18,7 @@ SAME = {
     "spaces": 'No. , Day,Amount ,Open,\n ="007" , "Jan 31, 2026" ,1.2345e3,TRUE,\n'
     "A\u030a\xa02,3-Feb-26, −20.25 ,FALSE,\n",
     "report": "Open items\nExported:,2026-03-01\n\n" + CLEAN.replace("\nÅ", "\n,,,\nÅ") + "Total,,1214.25,\n,,,\n",
+    "pages": CLEAN.replace("\nÅ", "\nNo.,Day,Amount,Open\nÅ") + "\n(2 rows affected)\nPrinted on 1 March\n",
     "groups": "Who,When,What,What\n" + CLEAN + ",,1214.25,\n",
 }
 
@@ -128,10 +129,63 @@ def test_dates_as_business_central_and_its_database_write_them(save, imported, q
 
 
 def test_sql_reads_a_workbook_s_amounts_and_dates_that_are_stored_as_text(save, query):
-    path = save([["Account", "Day", "Amount"], ["1000", "31.01.2026", 2], ["2000", "01.02.2026", "(1,5)"]])
-    found = query("SELECT MAX(Account) + 'x', MAX(Day), SUM(Amount) FROM Sheet", "--sheet", path)
-    assert found == [["2000x", "2026-02-01", "0.5"]]
+    path = save([["Units", "Day", "Amount"], ["900", "31.01.2026", 2], ["2000", "01.02.2026", "(1,5)"]])
+    found = query("SELECT MAX(Units), MAX(Day), SUM(Amount) FROM Sheet", "--sheet", path)
+    assert found == [["2000", "2026-02-01", "0.5"]]
 
 
 def test_numbers_under_a_date_s_header_are_pointed_out(save, imported):
     assert "Due Date is read as numbers" in imported(save("A,Due Date\nx,46053\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "headers"),
+    [
+        (",a,b\n0,x,1\n1,y,2\n", ["Column A", "a", "b"]),
+        (",a\n0,x\n1,y\n", ["Column A", "a"]),
+        (",a,b\np,x,u\nq,y,v\n", ["Column A", "a", "b"]),
+        ("id,,note\n1,x,u\n2,y,v\n", ["id", "Column B", "note"]),
+        ("id,name,,\n1,x,a,b\n2,y,c,d\n", ["id", "name", "Column C", "Column D"]),
+        ("Sales,Larkspur\nname,2025,2026\nx,1,2\ny,3,4\n", ["name", "2025", "2026"]),
+        ("Sales\nweek,1\nx,1\ny,3\n", ["week", "1"]),
+    ],
+)
+def test_a_header_with_gaps_is_told_from_a_title(text, headers, save, imported, query):
+    imported(path := save(text), "--table", "T")
+    select = "SELECT " + ", ".join(f'"{header}"' for header in headers)
+    assert len(rows := query(f"{select} FROM T")) == 2
+    assert query(f"{select} FROM Sheet", "--sheet", path) == rows
+
+
+def test_headers_that_repeat_a_word_name_no_groups(save, imported, query):
+    imported(save("Name,Name,Zip\nAl,Bo,AB1\nCy,Do,12345\nEd,Fay,CD2\n"), "--table", "T")
+    assert query('SELECT "Name 2" FROM T') == [["Bo"], ["Do"], ["Fay"]]
+
+
+def test_a_footer_is_left_out_but_not_a_row_with_only_a_name(save, imported, query):
+    assert "a footer: row 4" in imported(save("Id,Qty\n1,2\n2,3\nEnd of report\n"), "--table", "T")
+    imported(save("Name,City,Qty\nAl,Oslo,2\nVan der Berg,,\n"), "--table", "U")
+    assert query("SELECT SUM(Id), (SELECT COUNT(*) FROM U) FROM T") == [["3", "2"]]
+
+
+def test_another_column_does_not_overrule_the_point_between_commas(save, refused):
+    assert '"1.234" can be 1.234 or 1234' in refused(save('Weight,Tags\n1.234,"1,5"\n2.500,2\n'))
+
+
+def test_long_ids_keep_every_digit_and_sort_as_numbers(save, imported, query):
+    imported(path := save("Id,A\n19007199254740993,x\n95,y\n"), "--table", "T")
+    select = "SELECT MAX(Id), SUM(Id) FROM "
+    assert (
+        query(select + "T") == query(select + "Sheet", "--sheet", path) == [["19007199254740993", "19007199254741088"]]
+    )
+
+
+def test_words_for_no_value_stay_in_a_new_text_field(save, imported, refused, query):
+    words = ["NULL", "NA", "#N/A", "None", "nan"]
+    imported(path := save("No.,Name\n" + "".join(f"{n},{word}\n" for n, word in enumerate(words, 1))), "--table", "T")
+    assert query("SELECT Name FROM T") == [[word] for word in words]
+    assert "holds the error #N/A" in refused(path, "--table", "Customer")
+
+
+def test_empty_numbers_are_pointed_out(save, imported):
+    assert "Empty cells of Qty become 0" in imported(save("Name,Qty,Price\nx,1,2\n,,3\n"))
