@@ -210,3 +210,13 @@ def test_another_company_opens_after_the_open_one_was_damaged(home, workspace, w
         connection.execute("DROP TABLE company")
     wait(workspace.switch_company("Spare"))
     assert workspace.info.name == "Spare"
+
+
+def test_a_large_sheet_reaches_a_worker_whole_and_as_it_was_when_asked_for(workspace, wait, run, tmp_path):
+    (tmp_path / "many.csv").write_text("No,Amount\n" + "".join(f"K{n},{n}.25\n" for n in range(20_000)))
+    wait(workspace.open_sheet(tmp_path / "many.csv"))
+    assert run("sql", "SELECT COUNT(*), SUM(Amount) FROM Sheet").grids[0].first_rows == [(20_000, 199_995_000)]
+    snapshot = workspace.sheet.snapshot()
+    workspace.sheet.write({(1, 0): "Edited", (20_001, 0): "Added"})
+    rows = snapshot.sheets[snapshot.current]
+    assert (rows[1][0], len(rows)) == ("K0", 20_001)

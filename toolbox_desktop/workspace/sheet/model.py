@@ -64,7 +64,8 @@ class DataSheet:
         return cell_at(self.rows, row, column)
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.version, self.book.sheets, self.name)
+        """Later edits leave it as it is, since they replace the rows that they change."""
+        return Snapshot(self.version, {name: rows.copy() for name, rows in self.book.sheets.items()}, self.name)
 
     def edits(self) -> SheetChanges:
         """The cells that differ from the book as it was read."""
@@ -121,8 +122,10 @@ class DataSheet:
         """Gives what the cells held."""
         self.name, rows = name, self.book.sheets.setdefault(name, [])
         before = {place: self.cell(*place) for place in cells}
-        for (row, column), cell in cells.items():
+        for row in {row for row, _ in cells}:
             rows.extend([] for _ in range(row + 1 - len(rows)))
+            rows[row] = rows[row].copy()
+        for (row, column), cell in cells.items():
             rows[row].extend([None] * (column + 1 - len(rows[row])))
             rows[row][column] = cell
         while rows and all(cell is None for cell in rows[-1]):

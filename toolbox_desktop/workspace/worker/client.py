@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 from toolbox_desktop.workspace.errors import CutShortError, StoppedError
 from toolbox_desktop.workspace.events import Output, Question, Watcher
 from toolbox_desktop.workspace.sheet.model import DataSheet
+from toolbox_desktop.workspace.worker.pickling import pickled, unpickled
 from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop, new_mark
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ class _Process:
 
     def _send(self, message: object) -> None:
         with suppress(OSError):  # receiving reports that the process is gone
-            self._outbound.send(message)
+            self._outbound.send_bytes(pickled(message))
 
     async def receive(self) -> Any:
         """None when the process is gone."""
@@ -79,7 +80,7 @@ class _Process:
 
     def _receive(self) -> Any:
         try:
-            return self._inbound.recv()
+            return unpickled(self._inbound.recv_bytes())
         except (EOFError, OSError):
             return None
 
