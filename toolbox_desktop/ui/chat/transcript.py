@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
@@ -12,7 +12,7 @@ from toolbox_desktop.ui.chat.text_views import LONG_TEXT, MarkdownView, TextView
 from toolbox_desktop.ui.chat.tool_views import ToolLine, ToolRun
 from toolbox_desktop.ui.widgets import button, clear, column, frame, icon_button, styled
 
-PAGE = 24  # messages that are drawn at a time
+PAGE = 24  # messages that are shown at first, and added on request
 TALLEST_QUESTION = 240
 _NEAR_END = 6  # pixels
 
@@ -41,6 +41,8 @@ class Transcript(QScrollArea):
         self._from_end: int | None = 0  # the distance from the end to keep, if any
         self._moving = False
         self._below = 0  # entries that stay below a new one, while an earlier page is drawn
+        self._drawing = QTimer(self, singleShot=True, interval=1)
+        self._drawing.timeout.connect(self._draw_turn)
         self.verticalScrollBar().rangeChanged.connect(self._keep_place)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.show_messages([])
@@ -52,12 +54,13 @@ class Transcript(QScrollArea):
     def show_messages(self, messages: Sequence[Message]) -> None:
         """`messages` may go on growing; `add` tells of each new one."""
         clear(self._entries)
+        self._drawing.stop()
         self._messages = messages
         self._first = len(messages)
         self._run: ToolRun | None = None
         self._running: ToolLine | None = None
         self._streaming: MarkdownView | None = None
-        self._draw_page()
+        self._show_earlier()
         self.follow()
 
     def trim(self) -> None:
@@ -129,21 +132,29 @@ class Transcript(QScrollArea):
         return self._streaming
 
     def _show_earlier(self) -> None:
-        bar = self.verticalScrollBar()
+        self._wanted = max(self._first - PAGE, 0)
+        self.earlier.setVisible(self._wanted > 0)
+        self._draw_turn()
+
+    def _draw_turn(self) -> None:
+        """From the latest back, one at a time, so that the window does not wait for a whole page."""
+        bar, end = self.verticalScrollBar(), self._first
         self._from_end = bar.maximum() - bar.value()
+        questions = (at for at in range(end - 1, self._wanted, -1) if isinstance(self._messages[at], UserMessage))
+        self._first = next(questions, self._wanted)
+        self._draw_above(self._messages[self._first : end])
+        if self._first > self._wanted:
+            self._drawing.start()
+
+    def _draw_above(self, messages: Sequence[Message]) -> None:
         live = self._run, self._running, self._streaming
         self._run = self._running = self._streaming = None
-        self._draw_page()
-        self._run, self._running, self._streaming = live
-
-    def _draw_page(self) -> None:
-        end, self._first = self._first, max(self._first - PAGE, 0)
         self._below = self._entries.count()
-        for message in self._messages[self._first : end]:
+        for message in messages:
             self.add(message)
         self.end_tools()
         self._below = 0
-        self.earlier.setVisible(self._first > 0)
+        self._run, self._running, self._streaming = live
 
     def _hold(self) -> None:
         self._from_end = None

@@ -322,12 +322,13 @@ def test_a_long_conversation_draws_its_end_and_the_rest_on_request(stage, wait_f
     stage.save(*(each for n in range(250) for each in (UserMessage(f"Question {n}"), Reply(f"Answer {n}"))))
     wait_for(stage.chat.resume(1))
     stage.shows("Answer 249")
-    assert len(stage.visible(MarkdownView)) == PAGE // 2
+    stage.wait(lambda: len(stage.visible(MarkdownView)) == PAGE // 2)
     transcript, top = stage.panel.transcript, stage.visible(MarkdownView)[0]
     stage.wait(lambda: transcript.verticalScrollBar().value() > 0)
     transcript.verticalScrollBar().setValue(0)
     place = top.mapTo(transcript, QPoint())
     stage.click("Show Earlier Messages")
+    stage.wait(lambda: len(stage.visible(MarkdownView)) == PAGE)
     stage.wait(lambda: transcript.verticalScrollBar().value() > 0 and top.mapTo(transcript, QPoint()) == place)
     answers = sorted(stage.visible(Prose), key=lambda each: each.mapTo(transcript, QPoint()).y())
     assert [each.toPlainText() for each in answers] == [f"Answer {n}" for n in range(250 - PAGE, 250)]
