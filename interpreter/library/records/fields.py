@@ -1,6 +1,8 @@
 """Testing a record's fields, and what a record tells of its table."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from interpreter.library.errors import ErrorInfo, error_with_info
 from interpreter.library.formats import evaluated_by, shown_as
@@ -18,6 +20,7 @@ from interpreter.types import TEXT
 from sqlengine.errors import DataError
 from sqlengine.filters.parser import filter_value
 from sqlengine.schema.model import Field
+from sqlengine.values.decimals import unpack
 from sqlengine.values.types import Kind, Value
 
 system_option("IsolationLevel", "Default", "ReadUncommitted", "ReadCommitted", "RepeatableRead", "UpdLock")
@@ -194,8 +197,19 @@ def dump(record: Record) -> None:
     stored = [field for field in record.table.fields if field.is_stored and field.type.kind is not Kind.BLOB]
     flow_fields = [field for field in (*record.key, *record.auto_calculated) if field.formula]
     fields = list({field.id: field for field in (*stored, *flow_fields)}.values())
-    rows = ([each.value(field) for field in fields] for each in record.clone().each())
-    record.session.host.show_rows(record.table.name, [(field.name, field.type) for field in fields], rows)
+    columns = [(field.name, field.type) for field in fields]
+    record.session.host.show_rows(record.table.name, columns, _rows_of(record.clone(), fields))
+
+
+def _rows_of(record: Record, fields: Sequence[Field]) -> Iterator[list[Value]]:
+    """The grid keeps them all, so equal amounts share one Decimal."""
+    slots, shared = [record.table.slots[field.id] for field in fields], lru_cache(4096)(unpack)
+    amounts = [at for at, field in enumerate(fields) if field.type.kind is Kind.DECIMAL]
+    for each in record.each():
+        values = list(map(each.row.__getitem__, slots))
+        for at in amounts:
+            values[at] = shared(values[at])
+        yield values
 
 
 @shown_as("Record")

@@ -61,10 +61,15 @@ def write_table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], path: Pa
     for number, row in enumerate(rows, 2):
         if number > MAX_ROWS:
             raise WorkspaceError(f"A sheet holds at most {MAX_ROWS:,} rows. Export to CSV instead.")
-        sheet.append(
-            [_put(WriteOnlyCell(sheet), c) if isinstance(c, str) and c[:1] in "=#" else _for_excel(c) for c in row]
-        )
+        sheet.append([_appended(sheet, cell) for cell in row])
     book.save(path)
+
+
+def _appended(sheet: Any, cell: Cell) -> Any:
+    """Making a cell is slow, so only a text that might pass for a formula or an error gets one."""
+    if cell == "":
+        return None
+    return _put(WriteOnlyCell(sheet), cell) if isinstance(cell, str) and cell[0] in "=#" else _for_excel(cell)
 
 
 def save_book(origin: Origin | None, edits: SheetChanges, path: Path, last: SavedFile | None) -> SavedFile:
