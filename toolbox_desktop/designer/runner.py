@@ -14,6 +14,7 @@ from sqlengine.storage.company import StaleError
 from toolbox_desktop.agents.bench import Reviewer
 from toolbox_desktop.designer import steps
 from toolbox_desktop.designer.attempt import Attempt, OutdatedError, same_rows
+from toolbox_desktop.designer.designs import Designs
 from toolbox_desktop.designer.mail import Postman, mail_server
 from toolbox_desktop.designer.workloads import Activity, Email, EmailState, Proposal, Status, Workload, Workloads
 from toolbox_desktop.workspace.errors import WorkspaceError
@@ -151,11 +152,16 @@ class Runner:
         self.workloads.propose(workload.id, proposal)
         if not (proposal.basis.changes or proposal.emails):
             self.workloads.move(workload.id, Status.DONE, reply)
-        elif attempt.design.approves_automatically:
+        elif attempt.design.approves_automatically and self._still_approves_automatically(workload.id):
             self.workloads.move(workload.id, Status.RUNNING, reply)
             await self._carry_out(workload, unattended=True)
         else:
             self.workloads.move(workload.id, Status.WAITING, reply)
+
+    def _still_approves_automatically(self, id: int) -> bool:
+        """The user may have turned it off, or deleted the agent, while it worked."""
+        design = Designs(self.workspace.store).agents.find(self.workloads.get(id).agent)
+        return bool(design and design.approves_automatically)
 
     async def _carry_out(self, workload: Workload, *, unattended: bool) -> None:
         proposal = self.workloads.proposal(workload)

@@ -179,6 +179,19 @@ def test_an_agent_that_approves_automatically_sends_its_outputs(mailbox, studio,
     assert attached.get_content() == (tmp_path / "out" / attached.get_filename()).read_bytes()
 
 
+def test_turning_automatic_approval_off_holds_back_the_workload_that_runs(studio, workload, provider, query):
+    def turn_off(_):
+        studio.save_agent(design, design.name)
+        return call("get_reports")
+
+    design = studio.agents.get("Order Desk")
+    studio.save_agent(replace(design, approves_automatically=True), design.name)
+    provider.script(*order_steps(turn_off))
+    workload("add", "Order Desk", "Go")
+    workload("run")
+    assert (workload.statuses(), query(ORDER_LINES)) == (["Waiting for approval"], [])
+
+
 def test_nothing_is_applied_while_the_mail_server_cannot_be_used(waiting, workload, query):
     assert "No mail server is set up" in workload("approve", 1, status=1)
     assert (workload.statuses(), query(ORDER_LINES)) == (["Waiting for approval"], [])
