@@ -1,5 +1,6 @@
 import io
 import json
+from urllib.parse import urlsplit
 
 import keyring
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.support.apps import SAMPLES, needs_samples
 from tests.support.business_central import COMPANY, SECRET, BusinessCentral, IdentityProvider, metadata
 from toolbox_desktop.transfer.live import client
+from toolbox_desktop.transfer.live.client import new_http
 
 STANDARD = metadata(
     {"blocked": {"_x0020_": 0, "Ship": 1, "On_x0020_Hold": 50100}},
@@ -30,7 +32,7 @@ PULLED += "WHERE \"No.\" LIKE 'X%'"
 def central(monkeypatch):
     with BusinessCentral() as central:
         central.identity, central.waits = IdentityProvider(central), []
-        monkeypatch.setattr(client, "new_http", central.identity.client)
+        monkeypatch.setattr(client, "new_http", lambda _: central.identity.client())
         monkeypatch.setattr(client, "sleep", central.waits.append)
         monkeypatch.setenv("TOOLBOX_BC_SECRET", SECRET)
         central.metadata["api/v2.0"] = STANDARD
@@ -216,3 +218,18 @@ def test_real_answers(pull, central, toolbox, query):
     totals = query('SELECT "No.", "Amount Including VAT", "Currency Code" FROM "Sales Header"')
     assert [row[:2] for row in totals] == [[order["number"], str(order["totalAmountIncludingTax"])] for order in orders]
     assert "PLN" not in {row[2] for row in totals}
+
+
+def test_credentials_for_this_machine_pass_through_no_proxy(pull, monkeypatch):
+    monkeypatch.setattr(client, "new_http", new_http)
+    monkeypatch.setenv("no_proxy", "")
+    with BusinessCentral() as proxy:
+        monkeypatch.setenv("http_proxy", f"http://{urlsplit(proxy.url).netloc}")
+        assert "Pulled 3 rows" in pull("customers")
+        assert proxy.requests == []
+
+
+def test_a_proxy_that_cannot_be_used_is_named(pull, monkeypatch):
+    monkeypatch.setattr(client, "new_http", new_http)
+    monkeypatch.setenv("https_proxy", "gopher://127.0.0.1")
+    assert "proxy is not an HTTP proxy" in pull("customers", status=1)

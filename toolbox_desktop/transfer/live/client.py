@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 import httpx
 import truststore
 
+from aiservices.providers.endpoints import is_local
 from toolbox_desktop.transfer.live.connection import Connection, PullError
 from toolbox_desktop.transfer.live.credentials import Credentials
 
@@ -31,14 +32,19 @@ _REMEDIES = {
 }
 
 
-def new_http() -> httpx.Client:
-    return httpx.Client(verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), timeout=_TIMEOUT)
+def new_http(connection: Connection) -> httpx.Client:
+    """A server on this machine may speak plain HTTP, so the system's proxy, which would read all of it, is left out."""
+    direct = {connection.origin: None} if is_local(connection.origin) else {}
+    try:
+        return httpx.Client(verify=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), timeout=_TIMEOUT, mounts=direct)
+    except (ImportError, ValueError):
+        raise PullError(f"{connection.origin} cannot be reached: the system's proxy is not an HTTP proxy.") from None
 
 
 class Client:
     def __init__(
         self, connection: Connection, http: httpx.Client, credentials: Credentials, tell: Callable[[str], None]
-    ):
+    ) -> None:
         self._connection, self._http, self._credentials, self._tell = connection, http, credentials, tell
         try:
             self._root = httpx.URL(connection.root)

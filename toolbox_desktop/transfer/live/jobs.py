@@ -51,7 +51,7 @@ def _read(context: Context, company: Company, connection: Connection, wanted: Wa
         raise PullError(f"The company {company.name} is open as ReadOnly, so nothing can be pulled into it.")
     tell("Signing in")
     try:
-        with client.new_http() as http, company.reading():
+        with client.new_http(connection) as http, company.reading():
             credentials = Credentials(connection, http, lambda text: context.channel.show(Printed([text], notice=True)))
             services = Services(client.Client(connection, http, credentials, tell), connection.company)
             return Puller(services, company.catalog, wanted, tell).batches()
