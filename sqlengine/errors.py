@@ -15,7 +15,7 @@ class CompanyError(EngineError):
     """The company file cannot be used as asked: it is busy, damaged, full or has moved on."""
 
 
-def nearest(name: str, candidates: Iterable[str], likeness: int = 60) -> str | None:
+def nearest(name: str, candidates: Iterable[str], likeness: int = 65) -> str | None:
     """The candidate that `name` most likely meant, if any is at least `likeness` percent like it."""
     from rapidfuzz import fuzz, process, utils
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cached_property
-from itertools import count
 from typing import TypeAlias
 
+from sqlengine.schema.model import claim_name
 from sqlengine.values import dates
 from sqlengine.values.decimals import MAX_PACKED, pack, plain
 from sqlengine.values.region import EN_US
@@ -44,13 +44,8 @@ class Sheet:
     @cached_property
     def names(self) -> list[str]:
         """A blank header becomes `Column3`, and a repeated one gets a number."""
-        names: dict[str, str] = {}
-        for position, header in enumerate(self.headers, 1):
-            stem = header.strip() or f"Column{position}"
-            variants = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-            name = next(variant for variant in variants if variant.lower() not in names)
-            names[name.lower()] = name
-        return list(names.values())
+        taken: set[str] = set()
+        return [claim_name(header.strip() or f"Column{at}", taken) for at, header in enumerate(self.headers, 1)]
 
     @cached_property
     def filled_rows(self) -> list[Sequence[Cell]]:

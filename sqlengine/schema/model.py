@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import count
 
 from sqlengine.errors import DataError, did_you_mean
 from sqlengine.values.types import FieldType, Kind, Member
@@ -15,6 +16,14 @@ IMPORTED_IDS = range(80_000_001, 90_000_000)  # for what a file names but does n
 def letters_of(name: str) -> str:
     """What is left of a name in every file format: its letters and digits."""
     return "".join(filter(str.isalnum, name)).casefold()
+
+
+def claim_name(name: str, taken: set[str]) -> str:
+    """The name, with a number if it is taken. It is added to `taken`, which is in lower case."""
+    variants = (name if number == 1 else f"{name} {number}" for number in count(1))
+    free = next(variant for variant in variants if variant.lower() not in taken)
+    taken.add(free.lower())
+    return free
 
 
 class Link(StrEnum):

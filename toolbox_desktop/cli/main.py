@@ -111,6 +111,8 @@ def invoke(arguments: list[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     # Only the command that is asked for is imported.
     app = build((arguments[0],) if arguments[:1] and arguments[0] in COMMANDS else COMMANDS)
+    # A script that starts with a -- comment is no option.
+    arguments = [f" {each}" if each.startswith("--") and "\n" in each else each for each in arguments]
     status = 0
     try:
         app(arguments, prog_name="toolbox")

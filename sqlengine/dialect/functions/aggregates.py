@@ -1,12 +1,10 @@
 """Functions of the rows of a group or a window."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlengine.dialect.functions.general import by_order
-from sqlengine.dialect.functions.numbers import INEXACT
 from sqlengine.dialect.functions.registry import Condition, Number, Text, function
 from sqlengine.dialect.typed import arithmetic
 from sqlengine.dialect.typed.arithmetic import packed
@@ -44,6 +42,12 @@ def count(value: Term | None = None, *, group: Group) -> Term:
     if value is None and group.row_weight:
         return typed(f"coalesce({group.call('sum', group.row_weight)}, 0)", BIG_INTEGER, group.rows)
     return typed(group.call("count", value.sql if value else "*"), BIG_INTEGER, group.rows)
+
+
+@function("COUNT_IF", "aggregate")
+def _count_if(test: Condition, *, group: Group) -> Term:
+    """The number of rows for which the test holds."""
+    return count(test.with_sql(f"nullif({test.sql}, 0)"), group=group)
 
 
 @function("SUM", "aggregate")
@@ -106,6 +110,12 @@ def _extreme(value: Term, *, name: str, group: Group) -> Term:
     return by_order([value], lambda held: group.call(name.lower(), *held))
 
 
+@function("ANY_VALUE", "aggregate")
+def _any_value(value: Term, *, group: Group) -> Term:
+    """One of the values that are not NULL."""
+    return value.with_sql(group.call("min", value.sql))
+
+
 @function("BOOL_AND BOOL_OR EVERY", "aggregate")
 def _truth(test: Condition, *, name: str, group: Group) -> Term:
     """Whether the test holds for every row; for BOOL_OR, for any."""
@@ -127,60 +137,3 @@ def _string_agg(text: Text, separator: Text = _COMMA, *, group: Group) -> Term:
 def _join_texts(array: str, separator: str) -> str | None:
     texts = [text for text in json.loads(array) if text is not None]
     return separator.join(texts) if texts else None
-
-
-@function("MEDIAN STDEV STDDEV STDDEV_SAMP STDEVP STDDEV_POP", "aggregate")
-def _statistic(value: Number, *, name: str, group: Group) -> Term:
-    """The middle value, or the standard deviation of a sample or (STDEVP, STDDEV_POP) a population."""
-    statistic = _MEDIAN if name == "MEDIAN" else _POPULATION if name in ("STDEVP", "STDDEV_POP") else _SAMPLE
-    return Term(group.call(statistic, packed(value).sql), DECIMAL)
-
-
-class _Median:
-    def __init__(self) -> None:
-        self._values: Counter[Packed | None] = Counter()
-
-    def step(self, value: Packed | None) -> None:
-        self._values[value] += 1
-
-    def inverse(self, value: Packed | None) -> None:
-        self._values[value] -= 1
-
-    def value(self) -> Packed | None:
-        values = sorted(unpack(value) for value in self._values.elements() if value is not None)
-        return (
-            pack(EXACT.divide(EXACT.add(values[len(values) // 2], values[~(len(values) // 2)]), 2)) if values else None
-        )
-
-    final = value
-
-
-class _SampleDeviation:
-    lost = 1  # degrees of freedom
-
-    def __init__(self) -> None:
-        self._powers = [Decimal(0)] * 3  # the count, the sum and the sum of squares
-
-    def step(self, value: Packed | None, sign: int = 1) -> None:
-        if value is not None:
-            powers = (Decimal(1), number := unpack(value), EXACT.multiply(number, number))
-            self._powers = [EXACT.fma(power, sign, total) for power, total in zip(powers, self._powers, strict=True)]
-
-    def inverse(self, value: Packed | None) -> None:
-        self.step(value, -1)
-
-    def value(self) -> Packed | None:
-        size, total, squares = self._powers
-        if size <= self.lost:
-            return None
-        spread = EXACT.subtract(EXACT.multiply(size, squares), EXACT.multiply(total, total)).copy_abs()
-        return pack(arithmetic.within_limits(INEXACT.sqrt(EXACT.divide(spread, int(size) * (int(size) - self.lost)))))
-
-    final = value
-
-
-class _PopulationDeviation(_SampleDeviation):
-    lost = 0
-
-
-_MEDIAN, _SAMPLE, _POPULATION = map(aggregate_callback, (_Median, _SampleDeviation, _PopulationDeviation))

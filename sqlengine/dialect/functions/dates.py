@@ -42,7 +42,7 @@ def _work_date(*, translation: Translation) -> Term:
     return constant(translation.company.work_date, DATE)
 
 
-@function("YEAR QUARTER MONTH DAY DAYOFYEAR DAYOFWEEK HOUR MINUTE SECOND")
+@function("YEAR QUARTER MONTH DAY DAYOFMONTH DAYOFYEAR DAYOFWEEK HOUR MINUTE SECOND")
 def _named_part(date: MomentOrTime, *, name: str) -> Term:
     """That part as a number; NULL for a blank date. DAYOFWEEK is 1 on Sunday."""
     return calendar.part_of(calendar.part_named(name), date)
@@ -81,6 +81,12 @@ def _date_add(part: Part, amount: Integer, date: MomentOrTime) -> Term:
     return calendar.shifted(date, part, amount)
 
 
+@function("ADD_MONTHS")
+def _add_months(date: Moment, months: Integer) -> Term:
+    """The date, moved by whole months."""
+    return calendar.shifted(date, "month", months)
+
+
 @function("DATE_ADD DATE_SUB")
 def _by_interval(date: Term, interval: Term, *, name: str) -> Term:
     """The date, moved forward or back by an INTERVAL."""
@@ -93,6 +99,12 @@ def _date_diff(part: Term, start: MomentOrTime, end: MomentOrTime | None = None)
     if end is None:
         return calendar.boundaries("day", start, as_moment(part))
     return calendar.boundaries(calendar.part_named(part.text or ""), start, end)
+
+
+@function("JULIANDAY")
+def _julian_day(date: Term, *, translation: Translation) -> Term:
+    """The days, with their fraction, from noon on 24 November 4714 BC to the date or to 'now'."""
+    return calendar.julian_days(_now(translation=translation) if date.text == "now" else as_moment(date))
 
 
 @function("DATE_TRUNC DATETRUNC")

@@ -55,6 +55,12 @@ def _mod(dividend: Number, divisor: Number) -> Term:
     return arithmetic.remainder(dividend, divisor)
 
 
+@function("SQUARE")
+def _square(value: Number) -> Term:
+    """The value times itself."""
+    return arithmetic.multiply(value, value)
+
+
 @function("POWER POW")
 def _power(base: Number, exponent: Number) -> Term:
     """Exact for a whole exponent that is not negative, and otherwise to 18 digits."""

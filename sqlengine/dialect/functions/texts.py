@@ -97,6 +97,17 @@ def _replace(text: Text, old: Text, new: Text) -> Term:
     return Term(f"replace({text.sql}, {old.sql}, {new.sql})", text.type if stays_code else TEXT)
 
 
+@function("TRANSLATE")
+def _translate(text: Text, old: Text, new: Text) -> Term:
+    """With each of the old characters replaced by the new one in its position, or dropped if there is none."""
+    return Term(_swap(*_searched(text, old), new), TEXT)
+
+
+@callback
+def _swap(text: str, old: str, new: str) -> str:
+    return text.translate({ord(letter): new[at : at + 1] for at, letter in reversed(list(enumerate(old)))})
+
+
 @function("CONCAT")
 def _concat(text: Text, *more: Text) -> Term:
     """The values as one text. NULL counts as blank."""

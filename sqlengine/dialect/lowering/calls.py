@@ -19,7 +19,8 @@ from sqlengine.errors import DataError, did_you_mean
 from sqlengine.values.types import Kind
 
 _ADVICE = {
-    "JULIANDAY": "Subtract one date from another to get the days between them.",
+    "TIMESTAMPDIFF": "DATEDIFF(day, start, end) counts the starts of a day, or of another part, between two dates.",
+    **dict.fromkeys(("DATETIME", "TO_DATE", "STR_TO_DATE"), "Use CAST on an ISO date, or DATEFROMPARTS."),
     "LOG": "Dialects disagree on its base: use LN or LOG10.",
     "WEEK": "Dialects disagree on it: use DATEPART(iso_week, date).",
     "ISNUMERIC": "Use TRY_CAST(text AS DECIMAL) IS NOT NULL.",

@@ -85,15 +85,22 @@ def lower_write(node: Write, context: Context) -> Change:
 def _insert(node: Write, context: Context) -> Change:
     target = exp.Select(from_=exp.From(this=node.this.copy()))
     source = _target(node, from_clause(target, replace(context, ctes={}), lower_query).scope)
-    fields = _fields(node, source) or [source.table.all_fields[slot] for slot in source.starred()]
-    rows = node.args["rows"]
+    fields, rows = _fields(node, source), node.args["rows"]
     if isinstance(rows, exp.Values):
-        binder = Binder(Scope(context), "VALUES")
+        binder, fields = Binder(Scope(context), "VALUES"), fields or _unnamed_fields(source, len(rows_of(rows)[0]))
         query = lower_values([_assigned(list(map(binder, row)), row, fields) for row in rows_of(rows)], context)
     else:
         query = lower_query(rows, context).wrapped(context.translation.alias())
+        fields = fields or _unnamed_fields(source, len(query.terms))
         query = query.selecting(_assigned(query.terms, [rows] * len(query.terms), fields))
     return Change("INSERT", source.table, fields, query, not node.args.get("without_triggers"))
+
+
+def _unnamed_fields(source: TableSource, count: int) -> list[Field]:
+    """Those of `*`. As in T-SQL, one that numbers itself may be left out."""
+    fields = [source.table.all_fields[slot] for slot in source.starred()]
+    unnumbered = [field for field in fields if not field.auto_increment]
+    return unnumbered if count == len(unnumbered) else fields
 
 
 def _update_or_delete(node: Write, context: Context) -> Change:

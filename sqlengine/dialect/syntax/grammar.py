@@ -13,7 +13,7 @@ from sqlglot.tokenizer_core import Token as GlotToken
 
 from sqlengine.dialect.errors import SqlError
 from sqlengine.dialect.lexer import FOREIGN_WORDS, KEYWORDS, RESERVED, Token
-from sqlengine.dialect.syntax.nodes import Call, Convert, Node
+from sqlengine.dialect.syntax.nodes import Call, Convert, Node, parts
 
 T = TypeVar("T")
 
@@ -249,12 +249,21 @@ class ExpressionParser(Parser):
         self._wrapped(lambda: self._arguments(call))
         if self._match_text_seq("WITHIN", "GROUP"):
             call.set("order", self._wrapped(lambda: self._required(self._parse_order, "ORDER BY")))
+        if name == "PERCENTILE_CONT":
+            self._take_sort_key(call)
         if self._match_pair(TokenType.FILTER, TokenType.L_PAREN):
             call.set("filter", self._required(self._parse_where, "WHERE").this)
             self._expect(")")
         if self._match(TokenType.OVER, advance=False):
             call.set("over", self._marked(lambda: self._parse_window(exp.Null())))
         return call
+
+    def _take_sort_key(self, call: Call) -> None:
+        """The key of WITHIN GROUP is what a percentile is taken of, so it becomes an argument."""
+        keys = parts(call.args.pop("order", None), "expressions")
+        if len(keys) != 1 or len(call.expressions) != 1 or keys[0].args["desc"] or call.args["distinct"]:
+            self._refuse(f"Write {call.name}(0.9) WITHIN GROUP (ORDER BY value), in ascending order.", self._prev)
+        call.append("expressions", keys[0].this)
 
     def _cast(self) -> Node:
         value = self._value()

@@ -22,7 +22,7 @@ _SPELLINGS = {
     "quarter": "qq q",
     "month": "mm m mon",
     "week": "wk ww",
-    "day": "dd d",
+    "day": "dd d dayofmonth",
     "hour": "hh",
     "minute": "mi n min",
     "second": "ss s sec",
@@ -111,6 +111,12 @@ def julian_day(term: Term) -> str:
     return f"{_ordinal(term)} + {_JULIAN}"
 
 
+def julian_days(term: Term) -> Term:
+    """With the time of day as a fraction. A Julian day starts at noon."""
+    milliseconds = typed(f"({_wall_clock(term)} + {_JULIAN * DAY - DAY // 2})", BIG_INTEGER, 2**49)
+    return arithmetic.divide(milliseconds, number(DAY))
+
+
 def unix_seconds(term: Term) -> str:
     """On the wall clock."""
     return f"{_wall_clock(term)} / 1000 - {date(1970, 1, 1).toordinal() * 86_400}"
@@ -187,7 +193,7 @@ def _periods(part: str, term: Term) -> str:
         return f"({part_of('year', term).sql} * 12 + {part_of('month', term).sql} - 1) / {_MONTHS[part]}"
     if part in _DAYS and term.kind is not Kind.TIME:
         return f"{_ordinal(term)} / {_DAYS[part]}"
-    raise DataError(f"{describe(term)[2:].strip()}s cannot be measured by the {part}.")
+    raise DataError(f"{term.kind}s cannot be measured by the {part}.")
 
 
 def truncated(part: str, term: Term) -> Term:

@@ -218,7 +218,7 @@ def convert(term: Term, type: FieldType, *, safe: bool = False) -> Term:
         return _count_as(as_number(term), type)
     if change := calendar.CONVERSIONS.get((source, kind)):
         return change(term)
-    raise DataError(f"{describe(term).capitalize()[:2]}{describe(term)[2:]} cannot be converted to {kind}.")
+    raise DataError(f"A{describe(term)[1:]} cannot be converted to {kind}.")
 
 
 def _count_as(term: Term, type: FieldType) -> Term:
@@ -250,6 +250,8 @@ def cast(term: Term, name: str, sizes: Sequence[int], safe: bool) -> Term:
         raise DataError(f"{name} takes fewer sizes.")
     if type.kind in (Kind.INTEGER, Kind.BIG_INTEGER) and term.kind is Kind.DECIMAL:
         term = arithmetic.rounded(term, number(0), ROUND_DOWN)
+    if type.kind in NUMBERS and term.is_text and not (term.text or "").strip():
+        term = term.with_sql(f"nullif(trim({term.sql}), '')")  # an empty cell was imported as a blank text
     result = convert(term, type, safe=safe)
     if sizes and name in ("DECIMAL", "NUMERIC"):
         return arithmetic.rounded(result, number(sizes[1] if len(sizes) > 1 else 0), ROUND_HALF_UP)

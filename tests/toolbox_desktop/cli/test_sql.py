@@ -86,3 +86,11 @@ def test_a_date_formula_in_a_csv_file_stays_text(toolbox, tmp_path):
         SELECT DISTINCT "Due Date Calculation" FROM "Payment Terms";"""
     assert toolbox("sql", terms, "--output", tmp_path / "terms.csv").status == 0
     assert (tmp_path / "terms.csv").read_text(encoding="utf-8-sig").splitlines()[1:] == ["'-1D"]
+
+
+def test_a_script_may_start_with_a_comment(toolbox):
+    assert toolbox("sql", "-- one\nSELECT 1 AS n", "--format", "csv")[:2] == (0, "n\n1\n")
+
+
+def test_a_far_fetched_name_is_not_suggested(toolbox):
+    assert "There is no table sqlite_master." in toolbox("sql", "SELECT * FROM sqlite_master").err

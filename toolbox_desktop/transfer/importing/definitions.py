@@ -1,11 +1,11 @@
 """Definitions for the tables and fields that a source has and the company lacks. Nothing is written here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
 from sqlengine.schema.catalog import Catalog
-from sqlengine.schema.model import IMPORTED_IDS, SYSTEM_FIELDS, Field, Key, Table
+from sqlengine.schema.model import IMPORTED_IDS, SYSTEM_FIELDS, Field, Key, Table, claim_name
 from sqlengine.values.types import FieldType, Kind
 from toolbox_desktop.workspace.errors import WorkspaceError
 
@@ -26,8 +26,7 @@ class NewTables:
         self, name: str, wanted: Sequence[Field], key: Sequence[int] = (), *, id: int = 0, caption: str = ""
     ) -> tuple[Table, list[Field]]:
         """The table, and what each wanted field became. `key` has positions in `wanted`; without, rows are numbered."""
-        name = _free_name(name, self._names.__contains__)
-        self._names.add(name.lower())
+        name = claim_name(usable_name(name), self._names)
         table, fields = with_fields(Table(id or next(self._ids), name, (), (), caption), wanted)
         if not key:
             table, (number,) = with_fields(table, [ROW_NUMBER])
@@ -43,8 +42,7 @@ def with_fields(table: Table, wanted: Sequence[Field]) -> tuple[Table, list[Fiel
     ids = count(max((field.id + 1 for field in table.fields if field.is_imported), default=IMPORTED_IDS.start))
     added = []
     for field in wanted:
-        name = _free_name(field.name, names.__contains__)
-        names.add(name.lower())
+        name = claim_name(usable_name(field.name), names)
         added.append(replace(field, id=next(ids), name=name, caption="" if field.caption == name else field.caption))
     return replace(table, fields=(*table.fields, *added)), added
 
@@ -53,9 +51,3 @@ def usable_name(name: str) -> str:
     """As AL can write it between double quotes."""
     printable = "".join(letter if letter.isprintable() else " " for letter in name.replace('"', "'"))
     return " ".join(printable.split())[:MAX_NAME_LENGTH].rstrip() or "Unnamed"
-
-
-def _free_name(name: str, is_taken: Callable[[str], bool]) -> str:
-    stem = usable_name(name)
-    variants = (stem if number == 1 else f"{stem} {number}" for number in count(1))
-    return next(variant for variant in variants if not is_taken(variant.lower()))

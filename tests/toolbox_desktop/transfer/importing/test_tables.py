@@ -224,3 +224,9 @@ def test_an_option_that_the_field_lacks_is_added_until_an_app_declares_it(tmp_pa
 def test_american_captions_find_their_fields(save, imported, query):
     imported(save("No.,ZIP Code,State\nUS1,01234,GA\n"), "--table", "Customer")
     assert query("""SELECT "Post Code", County FROM Customer WHERE "No." = 'US1'""") == [["01234", "GA"]]
+
+
+def test_an_insert_may_leave_out_the_row_number(save, imported, query):
+    imported(save("Name,Qty\nx,1\n"), "--table", "T")
+    inserts = "INSERT INTO T VALUES ('y', 2); INSERT INTO T SELECT 'z', 3; INSERT INTO T VALUES (9, 'w', 4)"
+    assert query(f"{inserts}; SELECT * FROM T")[1:] == [["2", "y", "2"], ["3", "z", "3"], ["9", "w", "4"]]
