@@ -10,6 +10,7 @@ from functools import cached_property
 from sqlengine.values.types import FieldType, Kind, Member
 
 _KINDS: dict[str, Kind] = {kind.value: kind for kind in Kind}
+_TAKEN_AS_IS = {"JsonToken": ("JsonObject", "JsonArray", "JsonValue"), "SecretText": ("Text", "Code")}
 
 
 @dataclass(frozen=True)
@@ -83,3 +84,8 @@ RANGES = {
     **dict.fromkeys(("BigInteger", "Duration"), (-(2**63), 2**63 - 1)),
 }
 NUMBERS = frozenset({*RANGES, "Decimal"})
+
+
+def takes_as_is(target: Type, source: Type) -> bool:
+    """Whether a value of another type is assigned to it without any conversion."""
+    return source.name in _TAKEN_AS_IS.get(target.name, ())

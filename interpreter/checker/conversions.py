@@ -6,7 +6,6 @@ from interpreter import types
 from interpreter.checker import typed
 from interpreter.checker.environment import Environment
 from interpreter.checker.types import Mistake
-from interpreter.library.registry import data_types
 from interpreter.runtime.conversions import convert_simple
 from interpreter.syntax.source import Span
 from interpreter.types import Type
@@ -54,8 +53,7 @@ def type_cost(environment: Environment, source: Type, target: Type) -> int | Non
         return _between_numbers(source, target)
     if target.name == "Interface":
         return WIDENED if _implements(environment, source, target) else None
-    declared = data_types().get(target.name.lower())
-    if declared and (source.name in declared.accepts or (source.name == "Code" and "Text" in declared.accepts)):
+    if types.takes_as_is(target, source):
         return WIDENED
     return _ACROSS_KINDS.get((source.name, target.name))
 

@@ -105,7 +105,6 @@ class Builtin:
 class DataType:
     name: str
     new: Callable[..., Any]
-    accepts: tuple[str, ...]
 
 
 _builtins: defaultdict[str, dict[str, list[Builtin]]] = defaultdict(dict)
@@ -126,14 +125,14 @@ def builtin(*signatures: str, example: tuple[str, str] | None = None, inline: st
     return declare
 
 
-def data_type(name: str, *, accepts: tuple[str, ...] = ()) -> Callable[[F], F]:
+def data_type(name: str) -> Callable[[F], F]:
     """Declares a type by the class or function that makes a new variable's value, which assignment then shares.
 
-    It may take `session` and `receiver_type`. Values of the types in `accepts` are assigned to it as they are.
+    It may take `session` and `receiver_type`.
     """
 
     def declare(new: F) -> F:
-        _data_types[name.lower()] = DataType(name, new, accepts)
+        _data_types[name.lower()] = DataType(name, new)
         return new
 
     return declare

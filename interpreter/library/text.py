@@ -156,7 +156,7 @@ def trim_end(text: str, characters: str = "") -> str:
     return text.rstrip(characters or None)
 
 
-@data_type("SecretText", accepts=("Text", "Code"))
+@data_type("SecretText")
 def new_secret() -> str:
     return ""
 

@@ -4,7 +4,6 @@ from decimal import Decimal
 from typing import NoReturn
 
 from interpreter import types
-from interpreter.library.registry import data_types
 from interpreter.runtime.session import ARITHMETIC, Session
 from interpreter.runtime.utf16 import units
 from interpreter.runtime.values import Variant
@@ -59,8 +58,7 @@ def convert(session: Session, held: Variant, target: Type) -> Value:
         return _read(session, held, target)
     if source.name == "DateFormula" and target.name in types.TEXTS:
         return convert_simple(value, types.TEXT, target)
-    declared = data_types().get(target.name.lower())
-    if not (_is_same(source, target) or (declared and source.name in declared.accepts)):
+    if not (_is_same(source, target) or types.takes_as_is(target, source)):
         _refuse(source, target)
     return value
 

@@ -15,7 +15,7 @@ CONTAINERS = (dict, list)
 _NEEDS_BRACKETS = re.compile(r"""[. '/"\[\]()\t\n\r\f\\]|^$""")
 
 
-@data_type("JsonToken", accepts=("JsonObject", "JsonArray", "JsonValue"))
+@data_type("JsonToken")
 @data_type("JsonValue")
 class Token:
     """The value of a variable of any of the JSON types. Only one Token without a parent ever points at a node."""
