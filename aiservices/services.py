@@ -3,7 +3,7 @@
 import getpass
 
 from aiservices.conversations import Conversations
-from aiservices.providers.registry import Providers
+from aiservices.registry import Providers
 from aiservices.store import Store
 
 

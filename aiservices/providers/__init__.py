@@ -1,1 +1,1 @@
-"""The thirteen provider rows: presets, settings and keys."""
+"""The thirteen provider rows: presets, endpoints and keys."""

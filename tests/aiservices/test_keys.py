@@ -10,7 +10,7 @@ from aiservices.attachments import make_attachment
 from aiservices.errors import AiError
 from aiservices.events import TurnEnded
 from aiservices.providers.keys import Keys, describe_key
-from aiservices.providers.registry import Providers
+from aiservices.registry import Providers
 from tests.aiservices.strict import KEY
 from tests.support.provider import Respond, Say, ScriptedProvider, sse
 

@@ -15,7 +15,7 @@ from aiservices.services import AiServices
 from tests.benchmarks.harness import Figure, now
 from tests.benchmarks.screen import in_window, least, stall, until
 from tests.support.provider import Respond, Say, ScriptedProvider, delta
-from toolbox_desktop.ui.ai.conversations import ConversationsWindow
+from toolbox_desktop.ui.chat.conversations import ConversationsWindow
 from toolbox_desktop.workspace.home import DEMO
 from toolbox_desktop.workspace.store import open_store
 

@@ -1,1 +1,1 @@
-"""The ToolBox Agent and the SQL Agent."""
+"""What every agent works with (consent, review, discovery), and the ToolBox Agent and the SQL Agent."""

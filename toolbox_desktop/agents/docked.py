@@ -1,22 +1,14 @@
 """The two docked agents: their instructions and their tools."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
 from aiservices.agent import Agent
-from aiservices.chat import Chat
-from aiservices.events import ConversationReplaced, Event
 from aiservices.tools import Tool
-from toolbox_desktop.agents.bench import Editor, Reviewer
-from toolbox_desktop.agents.consent import Consent
 from toolbox_desktop.agents.desk import Desk
 from toolbox_desktop.agents.discovery import Discovery
-from toolbox_desktop.agents.review import Review
 from toolbox_desktop.agents.tooling import engine_tool
-from toolbox_desktop.designer.custom import custom_tools
-from toolbox_desktop.designer.site import Attended
 from toolbox_desktop.workspace.home import resource
 from toolbox_desktop.workspace.results import counted
 from toolbox_desktop.workspace.scripts import Language
@@ -24,23 +16,8 @@ from toolbox_desktop.workspace.sheet.cells import cell_block
 from toolbox_desktop.workspace.workspace import Workspace
 
 
-def open_chat(language: Language, workspace: Workspace, editor: Editor, reviewer: Reviewer) -> Chat:
-    """A chat with the agent of an editor, in the company that is open. Open a new one after a switch of company."""
-    consent = Consent(workspace, reviewer)
-    review = Review(workspace, reviewer, consent)
-    desk, site = Desk(language, editor, review), Attended(review)
-    agent = (_al_agent if language == "al" else _sql_agent)(workspace, desk)
-    with_custom = replace(agent, tools=lambda: [*agent.tools(), *custom_tools(site)])
-    chat = Chat(with_custom, workspace.ai, workspace.company, consent)
-
-    def start_afresh(event: Event) -> None:
-        if isinstance(event, ConversationReplaced):
-            desk.forget()
-            site.forget()
-            consent.start_with(chat.conversation.messages)
-
-    chat.listeners.append(start_afresh)
-    return chat
+def docked_agent(language: Language, workspace: Workspace, desk: Desk) -> Agent:
+    return (_al_agent if language == "al" else _sql_agent)(workspace, desk)
 
 
 def instructions(language: Language) -> str:

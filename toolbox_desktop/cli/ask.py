@@ -10,11 +10,11 @@ from aiservices.chat import Chat
 from aiservices.events import Event, MessageAdded, Notice, ToolStarted, Waiting
 from aiservices.messages import Reply, ToolResult
 from toolbox_desktop.agents.bench import Reviewer, ScratchEditor
-from toolbox_desktop.agents.docked import open_chat
 from toolbox_desktop.cli.options import CompanyOption, ReadOnlyOption, SheetOption, YesOption
 from toolbox_desktop.cli.output import notify
 from toolbox_desktop.cli.session import TerminalReviewer, opened
 from toolbox_desktop.designer.designs import Designs
+from toolbox_desktop.designer.docked import open_chat
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.events import Watcher
 from toolbox_desktop.workspace.results import Outcome

@@ -11,7 +11,7 @@ from aiservices.errors import AiError
 from aiservices.providers.keys import describe_key
 from aiservices.providers.presets import PRESETS
 from aiservices.providers.provider import Provider
-from aiservices.providers.registry import Providers
+from aiservices.registry import Providers
 from toolbox_desktop.cli.options import CompanyOption, Format, FormatOption, ReadOnlyOption
 from toolbox_desktop.cli.output import notify, print_rows, text_columns
 from toolbox_desktop.cli.terminal import read_secret

@@ -5,11 +5,11 @@ from pathlib import Path, PurePath
 
 from aiservices.agent import Agent
 from aiservices.attachments import WORKBOOK_SUFFIXES
-from aiservices.chat import Chat
-from aiservices.events import ConversationReplaced, Event, TurnEnded
+from aiservices.events import TurnEnded
 from aiservices.messages import Attachment, Message, UserMessage
 from aiservices.tools import Tool
 from toolbox_desktop.agents.bench import Reviewer
+from toolbox_desktop.agents.chat import ReviewedChat
 from toolbox_desktop.agents.consent import Consent
 from toolbox_desktop.agents.review import Review
 from toolbox_desktop.designer.designs import AgentDesign, Designs
@@ -56,17 +56,15 @@ class _ChatSite(Attended):
         save_into(outputs_folder(self.workspace.home), name, content)
 
 
-class DesignedChat(Chat):
-    """A chat in the company that is open. It follows its agent's design through every edit and rename."""
+class DesignedChat(ReviewedChat):
+    """It follows its agent's design through every edit and rename."""
 
     def __init__(self, design: AgentDesign, workspace: Workspace, reviewer: Reviewer) -> None:
         self._design = design
         self._shelf = Designs(workspace.store).agents
-        self._permission = Consent(workspace, reviewer)
-        site = _ChatSite(Review(workspace, reviewer, self._permission))
-        self.toolset = Toolset(site, self._current_design, lambda: Task("", _files_in(self.conversation.messages)))
-        super().__init__(agent_of(design, self.toolset, "chat"), workspace.ai, workspace.company, self._permission)
-        self.listeners.append(self._start_afresh)
+        review = Review(workspace, reviewer, Consent(workspace, reviewer))
+        self.toolset = Toolset(_ChatSite(review), self._current_design, self._task)
+        super().__init__(agent_of(design, self.toolset, "chat"), review, [self.toolset.forget])
 
     def refresh(self) -> None:
         self.agent = agent_of(self._current_design(), self.toolset, "chat")
@@ -79,10 +77,8 @@ class DesignedChat(Chat):
     def _current_design(self) -> AgentDesign:
         return next((each for each in self._shelf.all() if each.scope == self._design.scope), self._design)
 
-    def _start_afresh(self, event: Event) -> None:
-        if isinstance(event, ConversationReplaced):
-            self.toolset.forget()
-            self._permission.start_with(self.conversation.messages)
+    def _task(self) -> Task:
+        return Task("", _files_in(self.conversation.messages))
 
 
 def all_tools(workspace: Workspace, reviewer: Reviewer) -> list[Tool]:

@@ -20,8 +20,8 @@ from toolbox_desktop.agents.review import Review
 from toolbox_desktop.designer.agents import agent_of
 from toolbox_desktop.designer.books import UNTOLD
 from toolbox_desktop.designer.designs import Designs
+from toolbox_desktop.designer.effects import Basis
 from toolbox_desktop.designer.site import Staged
-from toolbox_desktop.designer.steps import Basis
 from toolbox_desktop.designer.toolset import Toolset
 from toolbox_desktop.designer.workloads import Activity, Proposal, Workload, Workloads
 from toolbox_desktop.workspace.errors import WorkspaceError

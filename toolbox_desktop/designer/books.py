@@ -1,6 +1,6 @@
 """The company as a step works in it: records, the one write path, AL, and the data context."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from interpreter import running as al
@@ -13,7 +13,7 @@ from sqlengine.errors import DataError
 from sqlengine.schema.model import Field, Table
 from sqlengine.values.region import INVARIANT
 from sqlengine.values.types import FieldType, Kind, Value
-from toolbox_desktop.designer.steps import Effects, RecordKey, Step
+from toolbox_desktop.designer.effects import Effects, RecordKey
 from toolbox_desktop.designer.values import Given, typed
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.export import plain_text
@@ -44,7 +44,7 @@ class Books:
         self.effects = effects
         self._writer = RecordWriter(self.session)
 
-    def perform(self, step: Step) -> None:
+    def perform(self, step: Callable[["Books"], str]) -> None:
         with self.session.running():
             text = step(self)
         if text:

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from aiservices.store import Store
 from sqlengine.errors import did_you_mean
 from sqlengine.schema import serial
-from toolbox_desktop.designer.tables import DesignRow
+from toolbox_desktop.workspace.designer_tables import DesignRow
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.home import resource
 

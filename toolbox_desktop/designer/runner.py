@@ -120,7 +120,7 @@ class Runner:
         with self._claimed(id):
             scope = self.workloads.get(id).scope
             conversations.delete([each.id for each in conversations.recent(scope=scope)])
-            self.workloads.delete([id])
+            self.workloads.delete(id)
 
     async def _process(self, id: int) -> None:
         self.workloads.move(id, Status.RUNNING)

@@ -1,14 +1,12 @@
 """A step is what one tool call does in the company. It is always rehearsed, on top of the steps before it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, TypeAlias
 
-from sqlengine.storage.changes import ChangeSet
 from sqlengine.storage.company import StaleError
 from sqlengine.values import dates
-from sqlengine.values.types import Value
+from toolbox_desktop.designer.effects import Basis, Effects
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.jobs.running import running
 from toolbox_desktop.workspace.results import Outcome
@@ -17,31 +15,6 @@ if TYPE_CHECKING:
     from toolbox_desktop.designer.books import Books
 
 Step: TypeAlias = Callable[["Books"], str]  # it travels to a worker, so it is a partial of a module's function
-
-
-@dataclass(frozen=True, slots=True)
-class RecordKey:
-    table: int
-    key: tuple[Value, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Basis:
-    """What earlier steps saw and wrote."""
-
-    revision: int | None = None  # of the company; None until a step has run
-    changes: ChangeSet | None = None
-
-
-@dataclass(slots=True)
-class Effects:
-    """What a step finds and leaves behind, besides rows."""
-
-    record: RecordKey | None = None  # the data context
-    taken_names: tuple[str, ...] = ()  # of earlier outputs
-    outputs: dict[str, bytes] = field(default_factory=dict)
-    revision: int | None = None  # that it ran on
-    is_stale: bool = False  # the company has moved on from the basis, so nothing ran
 
 
 def perform(context: Context, label: str, step: Step, basis: Basis, effects: Effects) -> tuple[Outcome, Effects]:

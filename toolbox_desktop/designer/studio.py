@@ -8,10 +8,10 @@ from aiservices.agent import Agent
 from aiservices.tools import JSON_TYPES, PORTABLE_NAME, Tool
 from interpreter.syntax.lexer import RESERVED
 from toolbox_desktop.agents.bench import Absent, ScratchEditor
-from toolbox_desktop.agents.docked import open_chat
 from toolbox_desktop.designer.agents import DesignedChat, all_tools
 from toolbox_desktop.designer.custom import trial_step
 from toolbox_desktop.designer.designs import AgentDesign, CustomTool, Designs, Skill, ToolParameter
+from toolbox_desktop.designer.docked import open_chat
 from toolbox_desktop.designer.workloads import rename_agent
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.scripts import LANGUAGES

@@ -14,9 +14,9 @@ from aiservices.store import Store
 from sqlengine.schema import serial
 from sqlengine.schema.model import Table
 from sqlengine.storage.changes import ChangeSet
+from toolbox_desktop.designer.effects import Basis
 from toolbox_desktop.designer.outputs import free_name
-from toolbox_desktop.designer.steps import Basis
-from toolbox_desktop.designer.tables import ActivityRow, FileRow, ProposalRow, WorkloadRow
+from toolbox_desktop.workspace.designer_tables import ActivityRow, FileRow, ProposalRow, WorkloadRow
 from toolbox_desktop.workspace.errors import WorkspaceError
 
 EmailState = Literal["waiting", "handed over", "sent", "failed"]  # only one that is waiting is ever sent
@@ -235,10 +235,9 @@ class Workloads:
             self._proposals.delete().where(self._proposals.workload == id).execute()
             self._files.delete().where(self._files.workload == id, self._files.is_output).execute()
 
-    def delete(self, ids: Sequence[int]) -> None:
+    def delete(self, id: int) -> None:
         with self._store.writing():
-            for id in ids:
-                self._rows.delete_by_id(id)
+            self._rows.delete_by_id(id)
         self._store.purge()
         self._changed()
 

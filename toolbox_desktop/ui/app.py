@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from toolbox_desktop.ui.window import MainWindow
 
 # Loaded on another thread, and then a part at a time, so that the editor keeps taking keys.
-WITHOUT_QT = ("toolbox_desktop.agents.docked", "markdown_it")
+WITHOUT_QT = ("toolbox_desktop.designer.docked", "markdown_it")
 WITH_QT = ("toolbox_desktop.ui.output.panel", "toolbox_desktop.ui.chat.panel", "toolbox_desktop.ui.menus")
 BREATH = 0.005  # seconds
 

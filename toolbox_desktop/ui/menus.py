@@ -362,14 +362,14 @@ AGENTS.separator()
 
 @AGENTS.command("AI Providers…")
 async def providers(window: MainWindow) -> None:
-    from toolbox_desktop.ui.ai.providers import ProvidersWindow
+    from toolbox_desktop.ui.providers import ProvidersWindow
 
     await dialogs.accepted(ProvidersWindow(window.workspace.ai, window))
 
 
 @AGENTS.command("AI Conversations…")
 async def conversations(window: MainWindow) -> None:
-    from toolbox_desktop.ui.ai.conversations import ConversationsWindow
+    from toolbox_desktop.ui.chat.conversations import ConversationsWindow
 
     await dialogs.accepted(ConversationsWindow(window.workspace.ai, window.workspace.company, window))
 

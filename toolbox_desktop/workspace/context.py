@@ -8,8 +8,8 @@ from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.events import Output, Question
 from toolbox_desktop.workspace.grids import Grids
 from toolbox_desktop.workspace.home import Home
+from toolbox_desktop.workspace.marks import new_mark
 from toolbox_desktop.workspace.sheet.cells import Snapshot
-from toolbox_desktop.workspace.worker.wire import new_mark
 
 
 class Channel(Protocol):

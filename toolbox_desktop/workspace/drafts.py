@@ -17,6 +17,8 @@ from toolbox_desktop.workspace.home import Home
 if TYPE_CHECKING:  # the window shows its drafts before the app store has loaded
     from toolbox_desktop.workspace.scripts import Language, Scripts
 
+DRAFT_MS = 400  # from an edit until it is drafted
+
 
 @dataclass(frozen=True, slots=True)
 class Draft:

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.provider import Say
-from toolbox_desktop.agents.docked import open_chat
+from toolbox_desktop.designer.docked import open_chat
 from toolbox_desktop.workspace.workspace import Workspace
 
 

@@ -1,1 +1,1 @@
-"""The chat panel."""
+"""The chat panel, and the window that lists conversations."""

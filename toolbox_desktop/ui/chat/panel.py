@@ -186,7 +186,7 @@ class ChatPanel(QFrame):
                 self.activity.think()
 
     async def _resume(self) -> None:
-        from toolbox_desktop.ui.ai.conversations import ConversationsWindow
+        from toolbox_desktop.ui.chat.conversations import ConversationsWindow
 
         window = ConversationsWindow(self.chat.services, self.chat.company, self, self.chat.agent.scope)
         if await accepted(window):

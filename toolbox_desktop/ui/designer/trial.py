@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame
 from toolbox_desktop.agents.reports import grid_text
 from toolbox_desktop.designer.custom import trial_step
 from toolbox_desktop.designer.designs import CustomTool
+from toolbox_desktop.designer.effects import Basis, Effects
 from toolbox_desktop.designer.site import rehearse
-from toolbox_desktop.designer.steps import Basis, Effects
 from toolbox_desktop.designer.studio import check_parameters
 from toolbox_desktop.ui.changes import ChangeSetView
 from toolbox_desktop.ui.editor.code_editor import CodeEditor

@@ -13,12 +13,11 @@ from toolbox_desktop.ui.editor.code_editor import CodeEditor
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import Notice
 from toolbox_desktop.workspace import files
-from toolbox_desktop.workspace.drafts import Draft
+from toolbox_desktop.workspace.drafts import DRAFT_MS, Draft
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.scripts import Language, Script
 from toolbox_desktop.workspace.workspace import Workspace
 
-DRAFT_MS = 400
 LONGEST_TEXT = 5_000_000  # characters
 FILE_KINDS: dict[Language, str] = {"al": "AL programs (*.al)", "sql": "SQL scripts (*.sql)"}
 

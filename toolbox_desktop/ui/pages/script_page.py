@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from sqlengine.dialect.script import statement_at
 from sqlengine.editing import Problem
-from toolbox_desktop.agents.docked import open_chat
+from toolbox_desktop.designer.docked import open_chat
 from toolbox_desktop.ui.chat.panel import ChatPanel
 from toolbox_desktop.ui.deck import Panel
 from toolbox_desktop.ui.editor.assistance import Assistance
@@ -81,6 +81,7 @@ class ScriptPage(Panel):
         top = bar(self._buttons, self._running, None, self.title)
         self.title.setContentsMargins(8, 0, 4, 0)
         writing = frame(column(top, self.notice, self.find_bar, self.editor, spacing=0))
+        writing.setFocusProxy(self.editor)
         writing.setAutoFillBackground(True)  # or each key would repaint every widget behind the editor
         self.rows = split(Qt.Orientation.Vertical, (writing, 330), (self.output, 290))
         self.chat.setMinimumWidth(300)

@@ -1,5 +1,6 @@
 """Jobs on companies as a whole."""
 
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 from sqlengine.storage import file
@@ -56,16 +57,10 @@ def configure_company(context: Context, name: str, settings: Settings) -> None:
 
 
 def delete_company(context: Context, name: str) -> None:
-    """With its conversations and workloads, which hold its data too."""
-    from aiservices.services import AiServices
-    from toolbox_desktop.designer.workloads import Workloads
-    from toolbox_desktop.workspace.store import open_store
+    from toolbox_desktop.workspace.store import erase_company, open_store
 
-    conversations = AiServices(store := open_store(context.home)).conversations
-    name = companies.delete(context.home, name)
-    conversations.delete([each.id for each in conversations.recent(company=name)])
-    workloads = Workloads(store, name)
-    workloads.delete([each.id for each in workloads.all()])
+    with closing(open_store(context.home)) as store:
+        erase_company(store, companies.delete(context.home, name))
 
 
 def close_company(context: Context) -> None:

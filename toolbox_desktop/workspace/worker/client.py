@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from toolbox_desktop.workspace.errors import CutShortError, StoppedError
 from toolbox_desktop.workspace.events import Output, Question, Watcher
+from toolbox_desktop.workspace.marks import new_mark
 from toolbox_desktop.workspace.sheet.model import DataSheet
 from toolbox_desktop.workspace.worker.pickling import pickled, unpickled
-from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop, new_mark
+from toolbox_desktop.workspace.worker.wire import Answer, Call, Ended, SheetWanted, Stop
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -1,14 +1,8 @@
 """The messages between a worker and its owner, besides outputs and questions."""
 
-import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
-
-
-def new_mark() -> int:
-    """It names a job, and goes on the job's change sets."""
-    return random.SystemRandom().randrange(1, 2**62)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from aiservices.errors import AiError
 from aiservices.providers.keys import describe_key
 from aiservices.providers.presets import PRESETS
 from aiservices.providers.provider import Provider
-from aiservices.providers.registry import Providers
+from aiservices.registry import Providers
 from aiservices.services import AiServices
 from toolbox_desktop.ui.dialogs import form
 from toolbox_desktop.ui.lists import Entry, EntryList, Row

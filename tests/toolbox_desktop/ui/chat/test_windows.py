@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication
 from aiservices.messages import Reply, UserMessage
 from tests.support.provider import Respond
 from tests.toolbox_desktop.ui.driver import LEFT, cells
-from toolbox_desktop.ui.ai.conversations import PAGE, ConversationsWindow
-from toolbox_desktop.ui.ai.providers import ProvidersWindow
+from toolbox_desktop.ui.chat.conversations import PAGE, ConversationsWindow
+from toolbox_desktop.ui.providers import ProvidersWindow
 
 KEY = "sk-typed-0123456789"
 

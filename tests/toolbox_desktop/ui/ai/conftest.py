@@ -1,1 +1,0 @@
-from tests.toolbox_desktop.ui.chat.stage import stage  # noqa: F401

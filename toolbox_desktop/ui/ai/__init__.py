@@ -1,1 +1,0 @@
-"""The AI Providers and AI Conversations windows."""
