@@ -11,11 +11,13 @@ from toolbox_desktop.transfer.importing.definitions import usable_name
 from toolbox_desktop.transfer.importing.incoming import Incoming, IncomingColumn, IncomingTable
 from toolbox_desktop.transfer.importing.matching import field_named
 from toolbox_desktop.transfer.importing.package_workbook import read_package
+from toolbox_desktop.transfer.importing.percentages import counts_in_percent, in_percent
 from toolbox_desktop.transfer.importing.problems import BadCell
 from toolbox_desktop.transfer.importing.rapidstart import read_rapidstart
 from toolbox_desktop.workspace.errors import WorkspaceError
 from toolbox_desktop.workspace.tabular import limits
 from toolbox_desktop.workspace.tabular.cells import cell_text, column_letters, is_blank, tidied
+from toolbox_desktop.workspace.tabular.columns import Column
 from toolbox_desktop.workspace.tabular.delimited import Delimited, read_delimited, unguarded
 from toolbox_desktop.workspace.tabular.formats import Format, format_of
 from toolbox_desktop.workspace.tabular.layout import Layout, Rows, columns_of, find_header, find_layout, is_data
@@ -42,11 +44,11 @@ def read_incoming(path: Path, catalog: Catalog, choices: Choices) -> Incoming:
         rows = sheets[name]
         return name != choices.sheet, not book.is_visible(name), len(rows) < 2 or len(rows[0]) < 2, not rows
 
-    return _plain(path, {name: sheets[name] for name in sorted(sheets, key=rank)}, catalog, choices)
+    return _plain(path, {name: sheets[name] for name in sorted(sheets, key=rank)}, catalog, choices, book)
 
 
 def _plain(
-    path: Path, sheets: dict[str, Rows], catalog: Catalog, choices: Choices, csv: Delimited | None = None
+    path: Path, sheets: dict[str, Rows], catalog: Catalog, choices: Choices, file: Delimited | Workbook
 ) -> Incoming:
     """The first sheet's table."""
     sheet, rows = next(iter(sheets.items()))
@@ -55,14 +57,23 @@ def _plain(
     name = usable_name(choices.table or _likely_table(catalog, rows, sheet, path.stem) or path.stem)
     table = catalog.find_table(int(name) if name.isdecimal() and len(name) < 10 else name)
     layout = find_layout(rows, _header(path, rows, table, choices.header_row))
-    columns = [IncomingColumn(each) for each in columns_of(rows, layout, unguarded if csv else tidied).values()]
+    csv = file if isinstance(file, Delimited) else None
+    columns = columns_of(rows, layout, unguarded if csv else tidied)
+    for at in _percent_columns(table, columns, choices) if table else ():
+        columns[at] = in_percent(columns[at], at, file.percentages(sheet) if isinstance(file, Workbook) else ())
     name, numbers = table.name if table else name, [n + 1 for n in layout.body]
     usual, overruns = (csv.usual, _overruns(name, csv, layout)) if csv else (Spelling(), [])
     others = [other for other in sheets if other != sheet and sheets[other]]
     notes = [f"The sheet {sheet} is read, and not {', '.join(others)}."] * bool(others and not choices.sheet)
     notes += layout.notes + _lone_last_cell(rows, layout) + ([] if table else _near_table(catalog, name))
-    incoming = IncomingTable(name, columns, numbers, usual, bad_cells=overruns)
+    incoming = IncomingTable(name, list(map(IncomingColumn, columns.values())), numbers, usual, bad_cells=overruns)
     return Incoming([incoming], is_package=False, sheets=[sheet, *others], notes=notes)
+
+
+def _percent_columns(table: Table, columns: dict[int, Column], choices: Choices) -> list[int]:
+    chosen = {header.casefold(): name or "" for header, name in choices.fields.items()}
+    names = {at: chosen.get(column.header.casefold(), column.header) for at, column in columns.items()}
+    return [at for at, name in names.items() if name and counts_in_percent(field_named(table, name))]
 
 
 def _lone_last_cell(rows: Rows, layout: Layout) -> list[str]:

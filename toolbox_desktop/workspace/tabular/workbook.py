@@ -23,6 +23,7 @@ _FAR_CELL = re.compile(rb' r="[A-Z](?:[A-Z]|[0-9]{7})')
 _CELL = re.compile(rb"<(?:\w+:)?c(?P<attributes> [^>]*[^>/])>(?P<content>.*?)</(?:\w+:)?c>", re.DOTALL)
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^>]*>([^<]*)")
 _VALUE = re.compile(rb"<(?:\w+:)?v>([^<]+)")
+_LITERALS = re.compile(r'"[^"]*"|[\\_*].')  # in a number format
 
 
 def _place(found: re.Match[bytes]) -> tuple[int, int]:
@@ -108,15 +109,28 @@ class Workbook:
         return value.decode().zfill(width) if width else None
 
     @cached_property
+    def _number_formats(self) -> list[str]:
+        """The code of each style. Of Excel's built-in ones, only the percentages matter here."""
+        formats: list[str] = []
+        for styles in map(self._xml, self._styles.values()):
+            own = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
+            codes = {"9": "0%", "10": "0.00%", **own}
+            formats += (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*"))
+        return formats
+
+    @cached_property
     def _padded(self) -> dict[int, int]:
         """The number of digits of each style that adds leading zeros."""
-        widths = {}
-        for styles in map(self._xml, self._styles.values()):
-            codes = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
-            for index, style in enumerate(styles.iterfind("{*}cellXfs/*")):
-                if re.fullmatch("00+", code := codes.get(style.get("numFmtId"), "")):
-                    widths[index] = len(code)
-        return widths
+        return {style: len(code) for style, code in enumerate(self._number_formats) if re.fullmatch("00+", code)}
+
+    def percentages(self, sheet: str) -> set[tuple[int, int]]:
+        """The row and column, from 0, of each cell that shows 0.1 as 10%."""
+        with self._translating():
+            codes = (_LITERALS.sub("", code) for code in self._number_formats)
+            if not (styles := b"|".join(b"%d" % style for style, code in enumerate(codes) if "%" in code)):
+                return set()
+            styled = re.compile(_PLACE + rb'[^>]*? s="(?:%b)"' % styles)
+            return set(map(_place, styled.finditer(self._archive.read(self._sheets[sheet][0]))))
 
     def parts_of(self, sheet: str, kind: str) -> list[ElementTree.Element]:
         """The sheet's "table" or "comments" parts."""

@@ -189,3 +189,17 @@ def test_words_for_no_value_stay_in_a_new_text_field(save, imported, refused, qu
 
 def test_empty_numbers_are_pointed_out(save, imported):
     assert "Empty cells of Qty become 0" in imported(save("Name,Qty,Price\nx,1,2\n,,3\n"))
+
+
+def test_a_percent_field_gets_the_number_that_is_shown(tmp_path, save, imported, query):
+    book = openpyxl.Workbook()
+    formats = {"0%": 0.07, "0.0 %": 0.125, '0.0"%"': 2.5, "General": 0.5}
+    book.active.append(["Code", "Rebate", "Share"])
+    for row, (code, number) in enumerate(formats.items(), 2):
+        book.active.append([f"P{row}", number, number])
+        book.active.cell(row, 2).number_format = book.active.cell(row, 3).number_format = code
+    book.save(path := tmp_path / "terms.xlsx")
+    imported(path, "--table", "Payment Terms", "--map", "rebate=Discount %")
+    imported(save("Code;Discount %\nP6;1,5 %\n"), "--table", "Payment Terms")
+    found = query("""SELECT "Discount %", Share FROM "Payment Terms" WHERE Code LIKE 'P_' ORDER BY Code""")
+    assert found == [["7", "0.07"], ["12.5", "0.125"], ["2.5", "2.5"], ["0.5", "0.5"], ["1.5", "0"]]
