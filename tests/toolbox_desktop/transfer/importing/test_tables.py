@@ -139,7 +139,7 @@ def german_package(folder):
 
 
 def test_a_package_workbook_maps_by_field_name_in_any_language(tmp_path, imported, query):
-    assert "inferred: Ship-to Address (Customer No., Code)" in imported(path := german_package(tmp_path))
+    assert "inferred: Ship-to Address (Customer No, Code)" in imported(path := german_package(tmp_path))
     assert "Change set 2" in imported(path)
     found = query("""SELECT "Credit Limit (LCY)", Blocked, "Territory Code" FROM Customer WHERE "No." = 'K1'""")
     assert found == [["1.125", "Invoice", "NORD"]]
