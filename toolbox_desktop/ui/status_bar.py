@@ -9,6 +9,8 @@ from toolbox_desktop.ui.widgets import Label, literal
 from toolbox_desktop.workspace.display import display
 from toolbox_desktop.workspace.jobs.companies import CompanyInfo
 
+WIDEST_PROVIDER = 320
+
 
 class StatusBar(QStatusBar):
     def __init__(self) -> None:
@@ -36,7 +38,8 @@ class StatusBar(QStatusBar):
             self.work_date.setText(display(info.work_date, FieldType(Kind.DATE), info.region))
 
     def show_provider(self, label: str) -> None:
-        self.provider.setText(literal(label[:60]) or "No AI provider")
+        shown = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, WIDEST_PROVIDER)
+        self.provider.setText(literal(shown) or "No AI provider")
 
     def _item(self, symbol: str, name: str) -> QToolButton:
         item = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -203,7 +203,7 @@ class Notice(QFrame):
         self._label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._offers = row(spacing=6)
         layout = row(self._icon, self._label, self._offers, margins=(12, 5, 8, 5))
-        self._dismiss = icon_button("close", "Dismiss", self.hide)
+        self._dismiss = icon_button("close", "Dismiss", self._leave)
         layout.addWidget(self._dismiss)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -221,13 +221,20 @@ class Notice(QFrame):
         buttons = [button(*offer) for offer in offers]
         for each in buttons:
             each.setAutoDefault(not isinstance(self.window(), QDialog))  # so that Enter presses it
-            each.released.connect(self.hide)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.released.connect(self._leave)
             self._offers.addWidget(each)
         self.setFocusProxy(buttons[0] if buttons else self._dismiss)
         styled(self, f"notice-{level}").show()
 
     def error(self, text: str, *offers: Offer) -> None:
         self.tell(text, *offers, level="error")
+
+    def _leave(self) -> None:
+        """Qt would pass the keyboard to whichever widget happened to be made next."""
+        if self.isAncestorOf(self.window().focusWidget()) and (parent := self.parentWidget()):
+            parent.setFocus()
+        self.hide()
 
 
 class EmptyState(QFrame):

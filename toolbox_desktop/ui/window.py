@@ -68,7 +68,8 @@ class MainWindow(QMainWindow):
         self._build_pages()
         side = max(270, self.fontMetrics().horizontalAdvance("".join(SIDE_TITLES)) + 76)  # its tabs fit in any font
         self._columns = split(Qt.Orientation.Horizontal, (self.side, side), (self.pages, 1280 - side))
-        self.setCentralWidget(frame(column(self.notice, self._columns, spacing=0)))
+        self.setCentralWidget(central := frame(column(self.notice, self._columns, spacing=0)))
+        central.setFocusProxy(self.pages)
         self._build_status_bar()
         self.setAcceptDrops(True)
         self.picker = Picker(self)
@@ -268,7 +269,8 @@ class MainWindow(QMainWindow):
         await cancel_all()
         self._sheet_keeper.close()
         self.workspace.close()
-        self.shell.finish(self.script.language, zoom=self.zoom, theme=theme.mode)
+        unsent = {f"{language}/message": page.chat.composer.text for language, page in self.scripts.items()}
+        self.shell.finish(self.script.language, zoom=self.zoom, theme=theme.mode, **unsent)
 
     async def _keep_drafts(self) -> bool:
         try:
@@ -329,6 +331,7 @@ class MainWindow(QMainWindow):
         for language, page in self.scripts.items():
             kept.follow(f"{language}/rows", page.rows)
             kept.follow(f"{language}/columns", page.columns)
+            page.chat.composer.box.setPlainText(kept.get(f"{language}/message", ""))
         self.set_zoom(kept.get("zoom", 0))
         self.setWindowFlags(Qt.WindowType.Widget)
         self.shell.hold(self)

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 from tests.support.apps import source_folder
 from tests.support.provider import Respond, Say
 from tests.toolbox_desktop.ui.driver import cells, shown_text
+from toolbox_desktop.designer.designs import AgentDesign, CustomTool, Designs, Skill, ToolParameter
+from toolbox_desktop.designer.workloads import Task, Workloads
 
 NAME = "<b>R&D</b><img src=x>"
 LONG = f"{NAME} \u202eשלום\x07\x1b[31m {'W' * 200}"  # right-to-left, control characters, and no place to break
@@ -47,7 +49,8 @@ def rendered(tip):
 
 
 def audit(window):
-    QApplication.processEvents()
+    for _ in range(5):  # a layout settles one level at a time
+        QApplication.processEvents()
     assert not window.grab().isNull()
     assert (window.width() <= 1280, window.height() <= 720) == (True, True), window.size()
     labels = [each for each in window.findChildren(QLabel) if "R&D" in each.text()]
@@ -159,3 +162,17 @@ def test_in_model_text_tools_and_conversations(app, provider):
         app.command(command)
         audit_dialog(app)
     assert [each.path for each in provider.requests if "png" in each.path] == []
+
+
+def test_in_the_designers(app, provider):
+    designs, name = Designs(app.workspace.store), NAME + "W" * 30
+    designs.tools.put(CustomTool("tool", LONG, (ToolParameter("no", "string", LONG, LONG),), "begin end;"))
+    designs.skills.put(Skill(name, LONG, ENDLESS))
+    designs.agents.put(AgentDesign(name, ENDLESS, skills=(name,)))
+    provider.script(ENDLESS)
+    Workloads(app.workspace.store, FILE).add(name, [Task(ENDLESS, {f"{FILE}.txt": LONG.encode()})])
+    app.command("Workloads")
+    window = app.wait(lambda: app.window.designers.window)
+    for title in ("Workloads", "Agents", "Skills", "Tool Designer", "Tools Available"):
+        window.present(title)
+        audit(window)

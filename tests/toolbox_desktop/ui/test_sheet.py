@@ -24,7 +24,7 @@ def test_a_dropped_workbook_is_edited_undone_and_saved(app, tmp_path):
     app.press("Ctrl+Y", "Down", "Delete", "Right")
     app.type("9")
     app.press("Return")
-    app.wait(lambda: sheet.rows[2] == [None, 9])
+    app.wait(lambda: sheet.rows[2] == [None, 9] and panel.view.currentIndex().row() == 3)
 
     app.press("Ctrl+S")
     app.wait(lambda: not sheet.is_modified)

@@ -129,7 +129,7 @@ def test_a_preview_changes_nothing_until_it_is_applied_and_only_while_it_is_fres
     app.run(app.sql, key="Ctrl+Shift+F5")
     app.press("Ctrl+2", "F6", "Return")
     app.wait(lambda: output.notice.text == "Customer: 1 modified.")
-    assert query(renamed) == [["1"]]
+    assert (query(renamed), output.isAncestorOf(app.window.focusWidget())) == ([["1"]], True)
     app.command("Undo Newest Change")
     app.click("Undo", app.dialog())
     app.wait(lambda: not output.notice.text)

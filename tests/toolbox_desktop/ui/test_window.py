@@ -36,13 +36,15 @@ def test_the_window_takes_typing_before_the_rest_loads_and_outlives_a_bug(home):
     assert "ZeroDivisionError" in (home.path / "toolbox.log").read_text(encoding="utf-8")
 
 
-def test_the_layout_is_remembered(app, launch):
+def test_the_layout_and_an_unsent_message_are_remembered(app, launch):
     app.command("Dark Theme")
     assert theme.colors is DARK
     theme.choose("light")
-    app.press("Ctrl+2", "Ctrl+=", "Ctrl+=", "Ctrl+B")
+    app.press("Ctrl+2", "Ctrl+=", "Ctrl+=", "Ctrl+B", "Ctrl+L")
+    app.type("@Rect(1), not sent")
     app.quit()
     window = launch().window
+    assert window.script.chat.composer.text == "@Rect(1), not sent"
     assert (window.script.language, window.script.editor.font().pixelSize()) == ("sql", 15)
     assert (window.side.isVisible(), window.script.chat.isVisible()) == (False, True)
 

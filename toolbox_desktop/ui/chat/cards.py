@@ -26,7 +26,7 @@ class Intro(QWidget):
         summary = agent.summary
         if set_up:
             summary = "To start, connect an AI provider, either hosted or on this machine."
-        title, text = Label(agent.title, "heading"), Label(summary, "muted", wrap=True)
+        title, text = Label(agent.title, "heading", wrap=True), Label(summary, "muted", wrap=True)
         for label in (title, text):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         offers = column(margins=(0, 8, 0, 0), spacing=6)

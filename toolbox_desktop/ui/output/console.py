@@ -48,6 +48,10 @@ class _View(GridView):
         self.setFont(code_font())
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 2)
 
+    @property
+    def is_at_end(self) -> bool:
+        return self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
+
     def copy(self, *, headings: bool = False) -> None:
         texts = self._lines.texts
         QGuiApplication.clipboard().setText("\n".join(texts[n] for rows in self.selection.rows for n in rows))
@@ -57,8 +61,11 @@ class _View(GridView):
         self.setColumnWidth(0, max(needed, self.viewport().width()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        was_at_end = self.is_at_end
         super().resizeEvent(event)
         self.fit()
+        if was_at_end:  # or a message above it would push the last lines out of view
+            self.scrollToBottom()
 
 
 class Console(Panel):
@@ -121,8 +128,7 @@ class Console(Panel):
 
     def _catch_up(self) -> None:
         """Follows the end, unless the user has scrolled away from it."""
-        scroll = self.view.verticalScrollBar()
-        at_end = scroll.value() == scroll.maximum()
+        at_end = self.view.is_at_end
         self._lines.set_height(len(self.lines))
         self.view.fit()
         if at_end:

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QTabBar
+from PySide6.QtWidgets import QAbstractItemDelegate, QTabBar, QWidget
 
 from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.deck import Panel
@@ -120,6 +120,12 @@ class SheetView(GridView):
             self.erase()
         else:
             super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter moves down, as in Excel, so that the next entry does not replace this one."""
+        super().closeEditor(editor, hint)
+        if hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache:
+            self.setCurrentIndex(self.currentIndex().siblingAtRow(self.currentIndex().row() + 1))
 
     def _filled(self) -> Iterator[tuple[int, int]]:
         for rows, columns in self.selection.blocks:

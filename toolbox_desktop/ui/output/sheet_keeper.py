@@ -5,15 +5,16 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from toolbox_desktop.ui.pages.document import DRAFT_MS
 from toolbox_desktop.ui.tasks import start
+from toolbox_desktop.workspace.drafts import DRAFT_MS
 from toolbox_desktop.workspace.jobs import sheets
 from toolbox_desktop.workspace.sheet.drafting import SheetDraft
 from toolbox_desktop.workspace.workspace import Workspace
+
+MOST_WINDOWS = 50
 
 
 class SheetKeeper(QObject):
@@ -24,8 +25,8 @@ class SheetKeeper(QObject):
         self._workspace = workspace
         self._sheet = workspace.sheet
         folder = workspace.home.folder("drafts")
-        fresh = folder / f"sheet-{uuid4().hex}.json"
-        self._draft = SheetDraft(next(filter(self._claim, [*folder.glob("sheet-*.json"), fresh]), fresh))
+        paths = [*folder.glob("sheet-*.json"), *(folder / f"sheet-{n}.json" for n in range(MOST_WINDOWS))]
+        self._draft = SheetDraft(next(filter(self._claim, paths), paths[-1]))
         self._writer = ThreadPoolExecutor(1)  # in order
         self._drafting = QTimer(self, singleShot=True, interval=DRAFT_MS)
         self._drafting.timeout.connect(lambda: start(self._keep()))
