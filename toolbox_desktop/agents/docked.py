@@ -8,7 +8,7 @@ from aiservices.agent import Agent
 from aiservices.tools import Tool
 from toolbox_desktop.agents.desk import Desk
 from toolbox_desktop.agents.discovery import Discovery
-from toolbox_desktop.agents.tooling import engine_tool
+from toolbox_desktop.agents.tooling import WHOLE_TEXT_CAP, engine_tool
 from toolbox_desktop.workspace.home import resource
 from toolbox_desktop.workspace.results import counted
 from toolbox_desktop.workspace.scripts import Language
@@ -25,8 +25,9 @@ def instructions(language: Language) -> str:
 
 
 def _desk_tools(desk: Desk, noun: str) -> list[Tool]:
-    named = [engine_tool(f, f"{f.__name__}_{noun}") for f in (desk.get, desk.check, desk.run, desk.open, desk.save)]
-    return [*named, engine_tool(desk.list, f"list_{noun}s")]
+    reading = [engine_tool(f, f"{f.__name__}_{noun}", WHOLE_TEXT_CAP) for f in (desk.get, desk.open)]
+    others = [engine_tool(f, f"{f.__name__}_{noun}") for f in (desk.check, desk.run, desk.save)]
+    return [*reading, *others, engine_tool(desk.list, f"list_{noun}s")]
 
 
 def _al_agent(workspace: Workspace, desk: Desk) -> Agent:

@@ -12,7 +12,7 @@ from aiservices.messages import well_formed
 from aiservices.tools import Tool, ToolFunction
 from interpreter.runtime.host import Cell as ProgramCell
 from toolbox_desktop.agents.discovery import Discovery
-from toolbox_desktop.agents.tooling import engine_tool
+from toolbox_desktop.agents.tooling import WHOLE_TEXT_CAP, engine_tool
 from toolbox_desktop.designer.business import documents, finance, records, reporting
 from toolbox_desktop.designer.custom import custom_tools
 from toolbox_desktop.designer.designs import AgentDesign, Designs, Skill, named
@@ -73,7 +73,11 @@ class Toolset:
         discovery = Discovery(self.site.workspace)
         functions: list[ToolFunction] = [discovery.find_objects, discovery.describe_table, *map(self._stepping, STEPS)]
         functions += [self.attach_file, self.create_workbook, self.set_cells, self.save_workbook]
-        return list(map(engine_tool, [*functions, self.get_skill, self.send_email]))
+        return [
+            *map(engine_tool, functions),
+            engine_tool(self.get_skill, cap=WHOLE_TEXT_CAP),
+            engine_tool(self.send_email),
+        ]
 
     def _stepping(self, function: Callable[..., str]) -> ToolFunction:
         """A function that looks like `function` without its Books, and performs it as a step."""

@@ -84,3 +84,10 @@ def test_each_agent_has_its_tools_and_the_examples_in_its_instructions_run(seat,
     verbs = {f"{verb}_{noun}" for verb in ("get", "set", "check", "run", "open", "save")} | {f"list_{noun}s"}
     assert {tool["function"]["name"] for tool in request["tools"]} == SHARED | verbs | own
     assert len(json.dumps(request)) < 12_000  # about 3,000 tokens
+
+
+def test_a_long_program_is_read_whole(seat):
+    al, source = seat("al"), "begin\n" + "".join(f"    Message('Line {n}');\n" for n in range(2000)) + "end;"
+    al.workspace.scripts.save("al", "Long", source)
+    assert al.call("open_program", name="Long") == source
+    assert source in al.call("get_program")

@@ -16,7 +16,7 @@ from tests.support.designs import HEADROOM, fields
 from toolbox_desktop.agents.bench import Absent
 from toolbox_desktop.agents.consent import Consent
 from toolbox_desktop.agents.review import Review
-from toolbox_desktop.designer.designs import AgentDesign, CustomTool, Designs, ToolParameter
+from toolbox_desktop.designer.designs import AgentDesign, CustomTool, Designs, Skill, ToolParameter
 from toolbox_desktop.designer.site import Staged
 from toolbox_desktop.designer.toolset import Toolset
 from toolbox_desktop.designer.workloads import Task
@@ -300,3 +300,10 @@ def test_a_tool_that_never_ends_is_stopped(hand, monkeypatch):
 def test_the_query_in_the_expense_skill_lists_the_expense_accounts(hand):
     [query] = [line for line in hand.do(("get_skill", {"name": "Booking expenses"})).splitlines() if "SELECT" in line]
     assert "6320,Travel" in hand.query(query)
+
+
+def test_a_long_skill_is_fetched_whole(hand):
+    skill = Skill("Long", "Many rules", "".join(f"Rule {number}.\n" for number in range(5000)))
+    Designs(hand.workspace.store).skills.put(skill)
+    hand.toolset = Toolset(hand.site, lambda: AgentDesign("Any", skills=("Long",)), None)
+    assert hand.do(("get_skill", {"name": "Long"})) == skill.instructions
