@@ -20,3 +20,11 @@ def write(service: str, name: str, secret: str) -> bool:
         keyring.set_password(service, name, secret)
         return True
     return False
+
+
+def delete(service: str, name: str) -> None:
+    """If there is such a secret."""
+    import keyring
+
+    with suppress(Exception):
+        keyring.delete_password(service, name)

@@ -13,8 +13,9 @@ from interpreter.checker.scope import Scope
 from interpreter.checker.symbols import Routine
 from interpreter.checker.types import OBJECT_TYPES, Mistake, object_names, object_type, type_names
 from interpreter.library.registry import Builtin, members_of, system_options
-from interpreter.syntax import tree
+from interpreter.syntax import tree, writing
 from interpreter.syntax.lexer import RESERVED, Token, tokenize, unquote
+from interpreter.syntax.objects import OBJECT_SCOPES
 from interpreter.types import Type
 from sqlengine.editing import Completion, Completions
 from sqlengine.schema.catalog import Catalog
@@ -65,7 +66,7 @@ def hover(
 def quoted(name: str) -> str:
     """As AL must write it."""
     is_plain = name.isidentifier() and name.lower() not in RESERVED
-    return name if is_plain else '"' + name.replace('"', '""') + '"'
+    return name if is_plain else writing.quoted(name)
 
 
 def _candidates(cursor: Cursor) -> Iterator[Completion]:
@@ -108,8 +109,8 @@ def _members(cursor: Cursor) -> Iterator[Completion]:
 def _scoped(cursor: Cursor) -> Iterator[Completion]:
     node, scope = cursor.chain(cursor.before[:-1]), cursor.expressions.scope
     key = node.key if isinstance(node, tree.Name) and not scope.value(node.key) else ""
-    if key in names.OBJECT_KINDS or key == "enum":
-        return _objects(cursor.environment.catalog, names.OBJECT_KINDS.get(key, key))
+    if key in OBJECT_SCOPES or key == "enum":
+        return _objects(cursor.environment.catalog, OBJECT_SCOPES.get(key, key))
     type = system_options().get(key) or cursor.expressions.value(node).type
     return (_item(each.name, "value", str(each.ordinal)) for each in type.members if each.name)
 

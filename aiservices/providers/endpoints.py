@@ -23,16 +23,19 @@ def base_url(preset: Preset, typed: str) -> str:
 
 
 def _split(typed: str) -> SplitResult:
-    try:
-        url = urlsplit(typed)
-        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0 and not re.search(r"[\s\\]", typed)
-    except ValueError:
-        valid = False
-    if not valid:
+    if not is_web_address(typed) or re.search(r"[\s\\]", typed):
         raise AiError("The endpoint is not a web address.", "Write it like https://host/v1.")
-    if "@" in url.netloc:
+    if "@" in (url := urlsplit(typed)).netloc:
         raise AiError("An endpoint cannot hold a user name or password.", "Enter the secret as the key.")
     return url
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
 
 
 def host_of(endpoint: str) -> str:

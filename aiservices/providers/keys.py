@@ -5,7 +5,6 @@ The keyring may wait for the user to unlock it: in the window, call these from a
 
 import os
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -82,11 +81,8 @@ class Keys:
         return key
 
     def remove(self, provider: Provider) -> None:
-        import keyring
-
         self._until_exit.pop(provider.id, None)
-        with suppress(Exception):
-            keyring.delete_password(_SERVICE, provider.id)
+        vault.delete(_SERVICE, provider.id)
 
 
 def describe_key(provider: Provider, key: Key | None) -> str:

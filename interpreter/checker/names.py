@@ -16,12 +16,11 @@ from interpreter.library.registry import Builtin, members_of, system_options
 from interpreter.library.unsupported import REASONS
 from interpreter.runtime.records.virtual_tables import find_table
 from interpreter.syntax import tree
+from interpreter.syntax.objects import OBJECT_SCOPES
 from interpreter.types import Type
 from sqlengine.errors import did_you_mean, nearest
 from sqlengine.schema.model import Table
 
-# What may stand before `::` to give the number of an object.
-OBJECT_KINDS = {"database": "table"} | {kind: kind for kind in ("codeunit", "page", "report", "query", "xmlport")}
 _PAGE_NAMES = ("currpage", "requestoptionspage", "currxmlport")
 
 
@@ -107,7 +106,7 @@ def scoped(scope: Scope, node: tree.Scope) -> typed.Expression | None:
     value = scope.value(owner.key)
     if value and any(each.name.lower() == name.key for each in value.type.members):
         return None
-    if owner.key in OBJECT_KINDS or owner.key == "enum":
+    if owner.key in OBJECT_SCOPES or owner.key == "enum":
         return _object(scope, owner.key, name)
     if option := system_options().get(owner.key):
         return choice(option, name)
@@ -158,7 +157,7 @@ def _object(scope: Scope, prefix: str, name: tree.Name) -> typed.Expression:
     catalog = scope.environment.catalog
     if prefix == "enum":
         return _enum(scope, name) or typed.Constant(object_type(catalog, "enum", name), 0)
-    kind = OBJECT_KINDS[prefix]
+    kind = OBJECT_SCOPES[prefix]
     found = find_table(catalog, name.text) if kind == "table" else catalog.find_object(kind, name.text)
     if found is None:
         raise no_such_object(catalog, kind, name)
@@ -172,7 +171,7 @@ def _in_namespace(scope: Scope, node: tree.Member) -> typed.Expression | None:
         root = root.target
     if isinstance(root, tree.Scope) and isinstance(root.target, tree.Name):
         prefix = root.target.key
-        if prefix in OBJECT_KINDS or (prefix == "enum" and not _enum(scope, root.name)):
+        if prefix in OBJECT_SCOPES or (prefix == "enum" and not _enum(scope, root.name)):
             return _object(scope, prefix, node.name) if prefix != "enum" else _enum(scope, node.name)
     if isinstance(root, tree.Name) and not (scope.value(root.key) or scope.function(root.key) or _enum(scope, root)):
         return _enum(scope, node.name) if node.name.key not in members_of(root.key) else None

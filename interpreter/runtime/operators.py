@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NoReturn
 
-from interpreter.runtime.session import BAD_INDEX, OVERFLOW, ZERO_DIVISOR
+from interpreter.runtime.session import BAD_INDEX, ZERO_DIVISOR
 from interpreter.runtime.utf16 import joined, units
 from interpreter.runtime.values import Variant
 from interpreter.types import NUMBERS, TEXTS, Type
 from sqlengine.errors import DataError
 from sqlengine.values import dates
 from sqlengine.values.collation import text_key
-from sqlengine.values.decimals import EXACT
+from sqlengine.values.decimals import EXACT, OVERFLOW
 from sqlengine.values.types import Value
 
 

@@ -12,11 +12,11 @@ from interpreter.runtime.host import Host
 from interpreter.runtime.objects import Objects
 from sqlengine.errors import DataError, EngineError
 from sqlengine.storage.company import Company
+from sqlengine.values.decimals import OVERFLOW
 from sqlengine.values.types import Value
 
 T = TypeVar("T")
 
-OVERFLOW = "Arithmetic operation resulted in an overflow."
 ZERO_DIVISOR = "Attempted to divide by zero."
 BAD_INDEX = "Index out of bounds: it is outside of the permitted range of the array."
 _NO_MEMORY = "There is insufficient memory to execute this function. This can be caused by recursive function calls."

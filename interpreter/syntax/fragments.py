@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 from interpreter.syntax.builder import parse, problems
 from interpreter.syntax.lexer import tokenize, unquote
-from interpreter.syntax.objects import Fragment
+from interpreter.syntax.objects import OBJECT_SCOPES, Fragment
 from interpreter.syntax.source import SourceText, Span
 from interpreter.syntax.tree import Expression, Name, TypeRef
 from sqlengine.editing import SourceError
@@ -17,8 +17,6 @@ from sqlengine.schema.model import CalcFormula, Condition, Link, Method, Relatio
 T = TypeVar("T")
 _Path: TypeAlias = list[Name]
 _Conditions: TypeAlias = list[tuple[Name, str, Any]] | None
-
-_OBJECT_SCOPES = {"database": "table"} | {kind: kind for kind in ("codeunit", "page", "report", "query", "xmlport")}
 
 
 class FragmentError(DataError):
@@ -219,7 +217,7 @@ def _words(text: str, objects: Objects) -> list[tuple[str, str]]:
 
 
 def _scoped(parts: list[str], objects: Objects) -> tuple[str, str]:
-    kind, quoted = _OBJECT_SCOPES.get(parts[0].lower()), parts[-1].startswith('"')
+    kind, quoted = OBJECT_SCOPES.get(parts[0].lower()), parts[-1].startswith('"')
     if kind is None:
         return "QUOTED" if quoted else "NAME", parts[-1]
     # No row can refer to an object that is not installed, and no object has a negative id.

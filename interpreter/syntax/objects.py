@@ -12,6 +12,8 @@ OBJECT_KINDS = (
     *("reportextension", "page", "pageextension", "pagecustomization", "xmlport", "permissionset"),
     *("permissionsetextension", "profile", "profileextension", "entitlement", "controladdin", "dotnet"),
 )
+# What may stand before `::` to give the number of an object.
+OBJECT_SCOPES = {"database": "table"} | {kind: kind for kind in ("codeunit", "page", "report", "query", "xmlport")}
 
 
 @dataclass(slots=True, eq=False)

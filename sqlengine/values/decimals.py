@@ -17,10 +17,11 @@ SCALE = 5
 UNIT = 10**SCALE
 MAX_PACKED = 2**63 - 1
 MAX_STORED = Decimal("999999999999999.99")
+OVERFLOW = "Arithmetic operation resulted in an overflow."
 
 # Wide enough that adding or multiplying stored values never rounds, whatever context the caller runs in.
 EXACT = Context(prec=120, rounding=ROUND_HALF_UP, Emin=MIN_EMIN, Emax=MAX_EMAX)
-_AL = Context(prec=18, rounding=ROUND_HALF_UP)
+INEXACT = Context(prec=18, rounding=ROUND_HALF_UP)  # as in AL, for results that have no last digit
 _SMALLEST = Decimal("1E-18")
 _STEP = Decimal(1).scaleb(-SCALE)
 _STEPS = [10 ** (SCALE - places) for places in range(SCALE + 1)]
@@ -48,7 +49,7 @@ def divide(dividend: Decimal | int, divisor: Decimal | int) -> Decimal:
     """As AL divides: to 18 significant digits and at most 18 places."""
     if not divisor:
         raise DataError("Attempted to divide by zero.")
-    quotient = _AL.divide(dividend, divisor)
+    quotient = INEXACT.divide(dividend, divisor)
     if quotient.adjusted() >= -1:
         return quotient
     return EXACT.divide(dividend, divisor).quantize(_SMALLEST, context=EXACT)

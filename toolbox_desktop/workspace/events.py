@@ -1,5 +1,7 @@
 """What a running job tells its caller, and what it asks."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
@@ -29,6 +31,17 @@ class Progress:
 
 
 Output: TypeAlias = Printed | Dumped | Progress
+
+
+@contextmanager
+def showing_progress(show: Callable[[Output], None], text: str = "") -> Iterator[None]:
+    """Opens it with any `text`, and closes it however the work ends."""
+    if text:
+        show(Progress(text))
+    try:
+        yield
+    finally:
+        show(Progress(""))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,11 +9,11 @@ from interpreter.runtime.records.projection import PartialRow
 from interpreter.runtime.records.record import LOOP_BATCH, Record
 from interpreter.runtime.records.record_id import record_at
 from interpreter.runtime.records.values import from_row
-from interpreter.runtime.session import OVERFLOW
 from interpreter.types import RANGES
 from sqlengine.errors import DataError
 from sqlengine.schema.model import SYSTEM_ID, Field, FieldClass
 from sqlengine.storage.view import ALL_ROWS
+from sqlengine.values.decimals import OVERFLOW
 from sqlengine.values.formatting import format_value
 from sqlengine.values.types import NUMBERS, Kind, Value
 

@@ -1,6 +1,6 @@
 """Functions of numbers."""
 
-from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal, DecimalException
+from decimal import ROUND_CEILING, ROUND_DOWN, ROUND_FLOOR, ROUND_HALF_UP, Decimal, DecimalException
 
 from sqlengine.dialect.functions.registry import Integer, Number, function
 from sqlengine.dialect.typed import arithmetic
@@ -8,9 +8,8 @@ from sqlengine.dialect.typed.arithmetic import packed, within_limits
 from sqlengine.dialect.typed.callbacks import callback
 from sqlengine.dialect.typed.terms import DECIMAL, INTEGER, Term, number, typed
 from sqlengine.errors import DataError
-from sqlengine.values.decimals import EXACT, Packed, pack, plain, unpack
+from sqlengine.values.decimals import EXACT, INEXACT, Packed, pack, plain, unpack
 
-INEXACT = Context(prec=18, rounding=ROUND_HALF_UP)  # for results that have no last digit
 _ZERO = number(0)
 
 

@@ -4,13 +4,12 @@ from collections import Counter
 from decimal import Decimal, localcontext
 
 from sqlengine.dialect.functions.aggregates import Group
-from sqlengine.dialect.functions.numbers import INEXACT
 from sqlengine.dialect.functions.registry import Number, function
 from sqlengine.dialect.typed.arithmetic import packed, within_limits
 from sqlengine.dialect.typed.callbacks import aggregate_callback, callback
 from sqlengine.dialect.typed.terms import DECIMAL, Term
 from sqlengine.errors import DataError
-from sqlengine.values.decimals import EXACT, Packed, pack, unpack
+from sqlengine.values.decimals import EXACT, INEXACT, Packed, pack, unpack
 
 _OF_A_POPULATION = ("STDEVP", "STDDEV_POP", "VARP", "VAR_POP")
 _HALF = pack(Decimal("0.5"))

@@ -8,13 +8,12 @@ from sqlengine.dialect.typed.callbacks import callback, failure
 from sqlengine.dialect.typed.terms import BIG_INTEGER, DECIMAL, MAX_SCALE, Digits, Term, number, quoted, typed
 from sqlengine.errors import DataError
 from sqlengine.values import decimals
-from sqlengine.values.decimals import EXACT, MAX_PACKED, SCALE, Packed, pack, unpack
+from sqlengine.values.decimals import EXACT, MAX_PACKED, OVERFLOW, SCALE, Packed, pack, unpack
 from sqlengine.values.types import Kind
 
 MAX_WHOLE_DIGITS = 50
 MAX_PLACES = 40
 _SMALLEST = Decimal(1).scaleb(-MAX_PLACES)
-OVERFLOW = "Arithmetic operation resulted in an overflow."
 _BY_ZERO = "Attempted to divide by zero. Write NULLIF(divisor, 0) to get NULL instead."
 _EXACT_QUOTIENTS = 10**18  # a quotient with a smaller count has no digits for AL's division to round away
 # How each rounding corrects a count that SQLite has divided towards zero.

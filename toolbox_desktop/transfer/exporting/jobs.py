@@ -9,7 +9,7 @@ from toolbox_desktop.transfer.exporting.omissions import IncompleteError, Omissi
 from toolbox_desktop.workspace import files
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
-from toolbox_desktop.workspace.events import Progress
+from toolbox_desktop.workspace.events import showing_progress
 
 _OTHER_FORMATS = (".xls", ".xlsm", ".csv", ".json", ".xml", ".txt", ".app", ".rapidstart")
 
@@ -21,14 +21,10 @@ def export_change_set(context: Context, entry: int, path: Path, *, partial: bool
     """
     if path.suffix.lower() in _OTHER_FORMATS:
         raise WorkspaceError(f"End {path.name} in .xlsx for a workbook. For an AL extension, name a folder or a .zip.")
-    context.channel.show(Progress(f"Exporting change set {entry}"))
-    try:
-        with context.company.reading():
-            change_set = context.company.history.change_set(entry)
-            write = _workbook if path.suffix.lower() == ".xlsx" else _extension
-            return [*write(context.company, entry, change_set, path, partial), *_caveats(change_set)]
-    finally:
-        context.channel.show(Progress(""))
+    with showing_progress(context.channel.show, f"Exporting change set {entry}"), context.company.reading():
+        change_set = context.company.history.change_set(entry)
+        write = _workbook if path.suffix.lower() == ".xlsx" else _extension
+        return [*write(context.company, entry, change_set, path, partial), *_caveats(change_set)]
 
 
 def export_program(context: Context, source: str, path: Path, file: str = "", id: int | None = None) -> list[str]:

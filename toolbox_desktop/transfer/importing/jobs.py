@@ -10,7 +10,7 @@ from toolbox_desktop.transfer.receiving import receiving
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.context import Context
 from toolbox_desktop.workspace.errors import WorkspaceError
-from toolbox_desktop.workspace.events import Printed, Progress
+from toolbox_desktop.workspace.events import Printed, showing_progress
 from toolbox_desktop.workspace.results import Outcome, counted
 
 if TYPE_CHECKING:
@@ -37,12 +37,8 @@ def import_file(
 def _plan(context: Context, company: Company, path: Path, choices: Choices) -> "Plan":
     from toolbox_desktop.transfer.importing.planning import plan_import
 
-    context.channel.show(Progress(f"Reading {path.name}"))
-    try:
-        with company.reading():
-            return plan_import(path, company.catalog, context.company.region, choices)
-    finally:
-        context.channel.show(Progress(""))
+    with showing_progress(context.channel.show, f"Reading {path.name}"), company.reading():
+        return plan_import(path, company.catalog, context.company.region, choices)
 
 
 def _import(context: Context, company: Company, path: Path, choices: Choices, dry_run: bool) -> Outcome:

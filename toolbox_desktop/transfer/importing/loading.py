@@ -16,8 +16,9 @@ from sqlengine.storage.rows import TableRows
 from sqlengine.values import dates
 from sqlengine.values.decimals import pack
 from sqlengine.values.types import Kind, Value
+from toolbox_desktop.transfer.importing.definitions import possible_key_fields
 from toolbox_desktop.transfer.importing.problems import BadCell, BadCellsError
-from toolbox_desktop.workspace.events import Output, Printed, Progress
+from toolbox_desktop.workspace.events import Output, Printed, Progress, showing_progress
 from toolbox_desktop.workspace.results import Outcome
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def load(
 ) -> Outcome:
     """`source` is a file's name or a service's address. A refusal is an EngineError, and changes nothing."""
     outcome, report = Outcome(), _Report(show, batches)
-    try:
+    with showing_progress(show):
         # A trigger may call Commit(), which in a rehearsal commits nothing.
         with company.run(f"Import {source}", rehearse=dry_run or triggers) as run:
             company.lock()
@@ -72,8 +73,6 @@ def load(
             outcome.rehearsed, outcome.tallies = run.rehearsed, run.rehearsed.tallies()
         elif entry := company.apply(run.rehearsed) if run.rehearsed else run.entry:
             outcome.entry, outcome.tallies = entry, company.history.tallies(entry)
-    finally:
-        show(Progress(""))
     return outcome
 
 
@@ -118,7 +117,15 @@ def _held(batch: Batch, step: slice) -> dict[Field, Sequence[Value]]:
 
 
 def _stored_rows(rows: TableRows, held: Mapping[Field, Sequence[Value]]) -> Iterator[Row | None]:
-    return map(rows.get, zip(*(held[field] for field in rows.table.primary_key), strict=True))
+    table = rows.table
+    doubtful = [field for field in possible_key_fields(table) if field in held]
+    for at, old in enumerate(map(rows.get, zip(*(held[field] for field in table.primary_key), strict=True))):
+        if old and (other := next((f for f in doubtful if held[f][at] != old[table.slots[f.id]]), None)):
+            raise DataError(
+                f"The key of {table.name} was inferred, and a row has a stored row's key but another {other.name}, "
+                "so it may be a different record. Install the app's symbols, which name the real key, and import again."
+            )
+        yield old
 
 
 def _store(company: Company, batches: Sequence[Batch], report: _Report) -> list[int]:

@@ -11,7 +11,7 @@ from sqlengine.schema.model import App
 from sqlengine.storage.company import Company
 from toolbox_desktop.transfer.receiving import receiving
 from toolbox_desktop.workspace.context import Channel, Context
-from toolbox_desktop.workspace.events import Progress
+from toolbox_desktop.workspace.events import Progress, showing_progress
 from toolbox_desktop.workspace.results import counted
 
 if TYPE_CHECKING:
@@ -36,11 +36,8 @@ def list_offered(_: Context, path: Path) -> list[App]:
 
 def install_apps(context: Context, path: Path, *, new_company: str | None = None) -> Installation:
     """All of them or none. A new company appears only if they install."""
-    try:
-        with receiving(context, new_company) as company:
-            return _install(company, path, context.channel)
-    finally:
-        context.channel.show(Progress(""))
+    with showing_progress(context.channel.show), receiving(context, new_company) as company:
+        return _install(company, path, context.channel)
 
 
 def _install(company: Company, path: Path, channel: Channel) -> Installation:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from urllib.parse import parse_qs, urlsplit
 
-from aiservices.providers.endpoints import is_local, origin_of
+from aiservices.providers.endpoints import is_local, is_web_address, origin_of
 from toolbox_desktop.workspace.errors import WorkspaceError
 
 _SERVICE_PATH = re.compile(r"/(api/|odatav4\b).*", re.IGNORECASE)
@@ -34,14 +34,9 @@ class Connection:
 
     def check(self) -> None:
         """Errors do not repeat the address, since it may hold a password."""
-        try:
-            url = urlsplit(self.url)
-            is_address = url.scheme in ("http", "https") and url.hostname and url.port != 0
-        except ValueError:
-            is_address = False
-        if not is_address or re.search(r"[\x00-\x1f\\]", self.url):
+        if not is_web_address(self.url) or re.search(r"[\x00-\x1f\\]", self.url):
             raise PullError("The address must look like https://HOST/v2.0/TENANT/ENVIRONMENT or https://HOST:7048/BC.")
-        if "@" in url.netloc:
+        if "@" in (url := urlsplit(self.url)).netloc:
             raise PullError("The address cannot hold a user name or password.")
         if url.scheme == "http" and not is_local(self.url):
             raise PullError("Plain HTTP would expose your credentials. Use an https:// address.")

@@ -10,7 +10,7 @@ from toolbox_desktop.transfer.live.connection import Connection, PullError, Want
 from toolbox_desktop.transfer.live.secrets import VARIABLE, find_secret, save_secret
 from toolbox_desktop.transfer.receiving import receiving
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.events import Printed, Progress
+from toolbox_desktop.workspace.events import Printed, Progress, showing_progress
 from toolbox_desktop.workspace.results import Outcome, counted
 
 if TYPE_CHECKING:
@@ -49,14 +49,10 @@ def _read(context: Context, company: Company, connection: Connection, wanted: Wa
 
     if company.is_read_only:
         raise PullError(f"The company {company.name} is open as ReadOnly, so nothing can be pulled into it.")
-    tell("Signing in")
-    try:
-        with client.new_http(connection) as http, company.reading():
-            credentials = Credentials(connection, http, lambda text: context.channel.show(Printed([text], notice=True)))
-            services = Services(client.Client(connection, http, credentials, tell), connection.company)
-            return Puller(services, company.catalog, wanted, tell).batches()
-    finally:
-        tell("")
+    with showing_progress(context.channel.show, "Signing in"), client.new_http(connection) as http, company.reading():
+        credentials = Credentials(connection, http, lambda text: context.channel.show(Printed([text], notice=True)))
+        services = Services(client.Client(connection, http, credentials, tell), connection.company)
+        return Puller(services, company.catalog, wanted, tell).batches()
 
 
 def _summary(batches: Sequence["Batch"]) -> str:

@@ -9,7 +9,7 @@ from sqlengine.storage.settings import Settings
 from sqlengine.values.region import Region, region
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.events import Progress
+from toolbox_desktop.workspace.events import Progress, showing_progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +35,8 @@ def create_company(context: Context, name: str, *, demo: bool = False, entries: 
     def report(done: int, total: int) -> None:
         context.channel.show(Progress(f"Creating {name}", done, total))
 
-    try:
+    with showing_progress(context.channel.show):
         companies.create(context.home, name, demo=demo, entries=entries, report=report)
-    finally:
-        context.channel.show(Progress(""))
 
 
 def copy_company(context: Context, source: str, name: str) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlengine.values.decimals import EXACT, divide
 from sqlengine.values.types import NUMBERS
 from toolbox_desktop.workspace.context import Context
-from toolbox_desktop.workspace.events import Progress
+from toolbox_desktop.workspace.events import Progress, showing_progress
 from toolbox_desktop.workspace.grids import Row, Rows
 from toolbox_desktop.workspace.results import Arrangement, Totals
 
@@ -66,11 +66,8 @@ def export_rows(context: Context, grid: int, arrangement: Arrangement, path: Pat
                 context.channel.show(Progress(f"Exporting to {path.name}: {written:,} rows"))
             yield row
 
-    try:
-        with arranged(context, grid, arrangement) as rows:
-            export(context.grids.columns(grid), counted(rows.rows()), path, context.company.region)
-    finally:
-        context.channel.show(Progress(""))
+    with showing_progress(context.channel.show), arranged(context, grid, arrangement) as rows:
+        export(context.grids.columns(grid), counted(rows.rows()), path, context.company.region)
     return written
 
 

@@ -98,14 +98,6 @@ class DataSheet:
             self._redo.clear()
             self._step(changes, self._undo)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redo)
-
     def undo(self) -> None:
         if self._undo:
             self._step(self._undo.pop(), self._redo)
