@@ -92,6 +92,18 @@ def test_the_main_job_shows_each_step_and_resumes_after_a_restart(
     assert len(provider.tool_results()) == len(done)
 
 
+def test_an_edit_is_refused_if_the_user_has_typed_since_the_agent_read(app, provider):
+    typed = threading.Event()
+    writing = Say("Writing.", [("set_statement", {"sql": TOP_FIVE})], hold=typed)
+    provider.script(Say(calls=[("get_statement", {})]), writing, "Sorry.")
+    ask(app, app.sql, "write it")
+    app.wait(lambda: "Writing." in shown_text(app.sql.chat))
+    app.write(app.sql, "-- mine")
+    typed.set()
+    app.wait(lambda: not app.sql.chat.chat.busy)
+    assert (app.sql.text, tool_lines(app.sql)[-1]) == ("-- mine", ("set_statement", "failed"))
+
+
 def test_fix_with_agent_sends_the_error_and_the_fix_runs(app, provider):
     fixed = "begin Message('%1', 6 * 7); end;"
     provider.script(
@@ -107,9 +119,9 @@ def test_fix_with_agent_sends_the_error_and_the_fix_runs(app, provider):
 def test_a_change_lands_only_when_approved(app, provider, query):
     provider.script(*writes_and_runs(RENAME), "Done.")
     ask(app, app.sql, "rename it")
-    app.wait(lambda: "would change" in "".join(app.sql.output.console.lines))
+    app.wait(lambda: "would change" in shown_text(app.sql.chat))
     assert query(RENAMED) == [["0"]]
-    app.click("Approve")
+    app.press("Shift+Tab", "Shift+Tab", "Return")
     app.wait(lambda: not app.sql.chat.chat.busy)
     assert (query(RENAMED), app.sql.output.notice.text) == ([["1"]], "Customer: 1 modified.")
 

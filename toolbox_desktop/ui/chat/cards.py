@@ -4,9 +4,10 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QSizePolicy, QTreeView, QWidget
 
 from aiservices.agent import Agent
 from aiservices.errors import AiError
@@ -54,6 +55,8 @@ class Question(QWidget):
         self.reason.returnPressed.connect(self._decline_with_reason)
         self.accept = button(accept, lambda: self._give(True), "primary")
         self.decline = button(decline, self.dismiss)
+        for each in (self.accept, self.decline):
+            each.setAutoDefault(True)  # so that Enter presses it
         self._controls = frame(column(self.reason, row(self.accept, self.decline, None), margins=(10, 2, 10, 10)))
         self.reason.setVisible(with_reason)
         heading = _beside(IconLabel("diff" if with_reason else "shield", "accent"), Label(title, "strong", wrap=True))
@@ -74,6 +77,12 @@ class Question(QWidget):
             return accepted, reason
         finally:
             self._fold(outcome, mark, reason)
+
+    def put_in_tab_order(self, after: QWidget) -> None:
+        """A new widget comes last in the window's order, behind an editor that keeps Tab for itself."""
+        stops = [after, *self.findChildren(QTreeView), self.reason, self.accept, self.decline]
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
 
     def dismiss(self) -> None:
         self._give(False, self.reason.text().strip())

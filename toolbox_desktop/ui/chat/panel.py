@@ -176,6 +176,7 @@ class ChatPanel(QFrame):
         self.activity.rest()
         self.transcript.add_widget(question)
         self.transcript.hold_on_click(question.summary)
+        question.put_in_tab_order(after=self.transcript)
         self._question = question
         question.answered.connect(self.setFocus)
         try:
