@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, takewhile
 
 from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import IMPORTED_IDS, SYSTEM_FIELDS, Field, Key, Table, claim_name
@@ -12,6 +12,8 @@ from toolbox_desktop.workspace.errors import WorkspaceError
 ROW_NUMBER = Field(0, "Row No.", FieldType(Kind.INTEGER), auto_increment=True)
 MAX_FIELDS = 1000
 MAX_NAME_LENGTH = 120
+_INFERRED = "Inferred"
+_IDENTIFYING = {Kind.CODE, Kind.OPTION, Kind.INTEGER, Kind.BIG_INTEGER, Kind.GUID, Kind.DATE}
 
 
 class NewTables:
@@ -45,6 +47,16 @@ def with_fields(table: Table, wanted: Sequence[Field]) -> tuple[Table, list[Fiel
         name = claim_name(usable_name(field.name), names)
         added.append(replace(field, id=next(ids), name=name, caption="" if field.caption == name else field.caption))
     return replace(table, fields=(*table.fields, *added)), added
+
+
+def with_key_inferred(table: Table) -> Table:
+    return replace(table, keys=(replace(table.keys[0], name=_INFERRED),))
+
+
+def possible_key_fields(table: Table) -> list[Field]:
+    """The fields that follow an inferred key, and that the real key may go on with."""
+    following = table.fields[len(table.primary_key) :] if table.keys[0].name == _INFERRED else ()
+    return list(takewhile(lambda field: field.type.kind in _IDENTIFYING, following))
 
 
 def usable_name(name: str) -> str:

@@ -36,7 +36,7 @@ def inferred_note(tables: Sequence[Table]) -> str:
     listed = "; ".join(f"{table.name} ({', '.join(field.name for field in table.primary_key)})" for table in tables[:5])
     return (
         f"A workbook names no keys, so these are inferred: {listed}{'; …' * (len(tables) > 5)}. "
-        "A later import updates rows by them, so install the app's symbols before one."
+        "Installing the app's symbols gives the real ones."
     )
 
 

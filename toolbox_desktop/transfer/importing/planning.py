@@ -12,7 +12,7 @@ from sqlengine.values.region import Region
 from sqlengine.values.types import NUMBERS, FieldType, Kind, Value
 from toolbox_desktop.transfer.importing import keys
 from toolbox_desktop.transfer.importing.choices import Choices, MappedColumn, MappedTable, Preview
-from toolbox_desktop.transfer.importing.definitions import NewTables, with_fields
+from toolbox_desktop.transfer.importing.definitions import NewTables, with_fields, with_key_inferred
 from toolbox_desktop.transfer.importing.incoming import IncomingColumn, IncomingTable
 from toolbox_desktop.transfer.importing.loading import Batch
 from toolbox_desktop.transfer.importing.matching import match_columns
@@ -138,8 +138,9 @@ class _TablePlanner:
             table, added = self._plan.new_tables.table(
                 incoming.name, wanted, key, id=incoming.id, caption=incoming.caption
             )
-            if key and incoming.rows and not incoming.is_xml:
-                self._plan.inferred_keys.append(table)
+            if key and not incoming.is_xml:
+                table = with_key_inferred(table)
+                self._plan.inferred_keys.extend([table] * bool(incoming.rows))
         fields = self._matched | dict(zip(new, added, strict=True))
         return table, {column: fields[column] for column in self._columns}
 

@@ -173,6 +173,10 @@ def infer(column: Column) -> Inferred:
         return Inferred(Kind.TEXT)
     if kind is Kind.DECIMAL and _holds_codes(column):
         return Inferred(Kind.TEXT)
+    if kind is Kind.DECIMAL and column.texts and all(map(spellings.looks_like_address, column.texts)):
+        return Inferred(
+            Kind.TEXT, f"{column.header} is read as text, because it looks like phone numbers or addresses."
+        )
     readings = _best_readings(column, kind)
     if (misfit := next((text for text in column.texts if text not in readings), None)) is None:
         return Inferred(kind, _serial_dates(column, readings) if kind is Kind.DECIMAL else "")

@@ -60,12 +60,18 @@ def read_number(text: str, point: str) -> Decimal | None:
 
 # A leading zero, a phone number, more digits than a quantity has, or 12E3.
 _CODE = re.compile(r"[-(]?0[0-9].*|\+[0-9 ]{7,}|[0-9]{16,}|[0-9]+[eE][0-9]+")
+_ADDRESS = re.compile(r"[0-9]{2,3}( [0-9]{2,3}){3,}|[0-9]{3}([. ][0-9]{2,3}){2}|[0-9]{1,3}(\.[0-9]{2,3}){3}")
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,18}")
 
 
 def looks_like_code(text: str) -> bool:
     """Whether reading it as a number could lose something."""
     return bool(_CODE.fullmatch(text))
+
+
+def looks_like_address(text: str) -> bool:
+    """As 555 123 456 and 192.168.100.200 do. A whole column of amounts hardly ever has this shape."""
+    return bool(_ADDRESS.fullmatch(text))
 
 
 def is_big_integer(text: str) -> bool:

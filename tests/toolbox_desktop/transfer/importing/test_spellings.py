@@ -35,6 +35,15 @@ def test_encodings(encoding, save, imported, query):
     assert query(SELECT + "T") == ROWS
 
 
+def test_phone_numbers_and_addresses_are_not_taken_for_grouped_digits(save, imported, query):
+    text = "Phone;Host;Amount\n555 123 456;192.168.100.200;555 123 456\n601 234 567;10.100.100.100;1 200\n"
+    imported(save(text), "--table", "T")
+    assert query("SELECT Phone, Host, Amount FROM T") == [
+        ["555 123 456", "192.168.100.200", "555123456"],
+        ["601 234 567", "10.100.100.100", "1200"],
+    ]
+
+
 def test_a_workbook_with_titles_texts_and_a_totals_formula(tmp_path, imported, query):
     book = openpyxl.Workbook()
     book.active["A1"] = "Read me"

@@ -146,6 +146,18 @@ def test_a_package_workbook_maps_by_field_name_in_any_language(tmp_path, importe
     assert query('SELECT * FROM "Ship-to Address"') == [["K1", "A", "Work", "2.5", "n"], ["K2", "A", "Home", "0", ""]]
 
 
+def test_an_inferred_key_never_lets_a_later_import_overwrite_another_record(tmp_path, imported, refused, query):
+    columns = [("Location", "LocationCode", "Code10"), ("Bin", "BinCode", "Code20"), ("Quantity", "Qty", "Decimal")]
+
+    def package(*row):
+        return package_workbook(tmp_path / "p.xlsx", ("BinContent", "Bin Content", 7302, columns, [row]))
+
+    imported(package("MAIN", "A", "1"))
+    imported(package("MAIN", "A", "2"))
+    assert "may be a different record" in refused(package("MAIN", "B", "3"))
+    assert query('SELECT * FROM "Bin Content"') == [["MAIN", "A", "2"]]
+
+
 @pytest.mark.parametrize(
     ("listed", "ordinal"), [("a ZIP c", 5), ("a ZIP c more", 5), ("ZIP a c", None), ("a ZIP", None), ("x ZIP z", 5)]
 )
