@@ -17,6 +17,7 @@ from toolbox_desktop.ui import dialogs
 from toolbox_desktop.ui.commands import Actions, Menu
 from toolbox_desktop.ui.deck import Deck, Panel
 from toolbox_desktop.ui.designer.entrance import Designers
+from toolbox_desktop.ui.drops import local_files
 from toolbox_desktop.ui.output.sheet import SUFFIXES, SheetPanel
 from toolbox_desktop.ui.output.sheet_keeper import SheetKeeper
 from toolbox_desktop.ui.pages.change_page import ChangePage
@@ -233,7 +234,7 @@ class MainWindow(QMainWindow):
             page.editor.set_zoom(self.zoom)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
         """A table is imported, unless it falls on the data sheet."""
@@ -244,7 +245,7 @@ class MainWindow(QMainWindow):
                 is_table = path.suffix.lower() in SUFFIXES and not is_on_sheet
                 await (self.import_file if is_table else self.open_file)(path)
 
-        start(open_all([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]))
+        start(open_all(local_files(event.mimeData())))
 
     def quit(self) -> None:
         if not self._closing or self._closing.done():

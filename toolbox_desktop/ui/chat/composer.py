@@ -16,6 +16,7 @@ from aiservices.messages import Attachment
 from toolbox_desktop.ui.chat.parts import FileBubble, FileBubbles
 from toolbox_desktop.ui.chat.text_views import LONG_TEXT
 from toolbox_desktop.ui.dialogs import files_to_open
+from toolbox_desktop.ui.drops import local_files
 from toolbox_desktop.ui.icons import icon
 from toolbox_desktop.ui.lists import is_enter
 from toolbox_desktop.ui.tasks import start
@@ -28,7 +29,7 @@ _SUFFIXES = (*IMAGE_SUFFIXES, ".pdf", *WORKBOOK_SUFFIXES, ".csv", ".txt", ".md",
 
 def holds_files(data: QMimeData) -> bool:
     """Cells copied from Excel come as both text and a picture; they are pasted as text."""
-    return any(url.isLocalFile() for url in data.urls()) or (data.hasImage() and (data.hasUrls() or not data.hasText()))
+    return bool(local_files(data)) or (data.hasImage() and (data.hasUrls() or not data.hasText()))
 
 
 @dataclass(eq=False, slots=True)
@@ -91,7 +92,7 @@ class Composer(QFrame):
             self.submitted.emit()
 
     def attach_data(self, data: QMimeData) -> None:
-        if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+        if paths := local_files(data):
             self.attach_paths(paths)
         else:
             self.attach(_PASTED_IMAGE, partial(_from_image, QImage(data.imageData())))

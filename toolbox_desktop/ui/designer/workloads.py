@@ -19,6 +19,7 @@ from toolbox_desktop.ui.designer.background import Background
 from toolbox_desktop.ui.designer.forms import MailServerForm, NewWorkload
 from toolbox_desktop.ui.designer.parts import list_beside, shortcut
 from toolbox_desktop.ui.designer.workload_view import WorkloadView
+from toolbox_desktop.ui.drops import local_files
 from toolbox_desktop.ui.lists import Entry, EntryList
 from toolbox_desktop.ui.tasks import start
 from toolbox_desktop.ui.widgets import (
@@ -113,10 +114,10 @@ class WorkloadsPage(Panel):
         self.watch(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+        event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.new([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.new(local_files(event.mimeData()))
 
     def _changed(self) -> None:
         if self.isVisible():

@@ -19,6 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from sqlengine.editing import Problem
+from toolbox_desktop.ui.drops import local_files
 from toolbox_desktop.ui.editor import edits
 from toolbox_desktop.ui.editor.highlighter import Highlighter
 from toolbox_desktop.ui.editor.text import (
@@ -204,7 +205,7 @@ class CodeEditor(QPlainTextEdit):
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         """A dropped file is the window's to open."""
-        return source.hasText() and not any(url.isLocalFile() for url in source.urls())
+        return source.hasText() and not local_files(source)
 
     def paint_gutter(self, painter: QPainter) -> None:
         width, current = self._gutter.width(), self.textCursor().blockNumber() + 1
