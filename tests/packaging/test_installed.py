@@ -9,9 +9,9 @@ import sysconfig
 import pytest
 
 from tests.support.provider import Say, ScriptedProvider
+from tests.support.statements import TOP_FIVE
 
 PROGRAM = os.environ.get("TOOLBOX_TEST_PROGRAM") or shutil.which("toolbox", path=sysconfig.get_path("scripts"))
-TOP_FIVE = 'SELECT TOP 5 "No.", "Balance (LCY)" FROM Customer ORDER BY 2 DESC'
 
 
 @pytest.fixture

@@ -4,16 +4,16 @@ from contextlib import closing
 import pytest
 
 from tests.support.provider import Say
+from toolbox_desktop.agents.bench import ScratchEditor
 from toolbox_desktop.designer.docked import open_chat
 from toolbox_desktop.workspace.workspace import Workspace
 
 
-class Seat:
+class Seat(ScratchEditor):
     """A user at an editor, beside an agent. `answers` are for its cards, in order, or functions that give them."""
 
     def __init__(self, language, workspace, provider, runner):
-        self.text = self.name = ""
-        self.is_modified = False
+        super().__init__()
         self.answers, self.cards = [], []
         self.workspace, self.provider, self.wait = workspace, provider, runner.run
         self.chat = open_chat(language, workspace, self, self)
@@ -29,22 +29,6 @@ class Seat:
         """Has the model call one tool, and gives what it then reads."""
         assert self.turn(Say(calls=[(tool, arguments)]), "Done.").error is None
         return self.provider.tool_results()[-1]
-
-    def replace_text(self, text):
-        self.text, self.is_modified = text, True
-
-    def open_script(self, script):
-        self.text, self.name, self.is_modified = script.text, script.name, False
-
-    mark_saved = open_script
-
-    def begin_run(self):
-        return self
-
-    def show(self, _):
-        pass
-
-    show_problems = end_run = show
 
     async def ask(self, title, *details):
         self.cards.append((title, *details))

@@ -5,9 +5,8 @@ import pytest
 
 from aiservices.providers.provider import Provider
 from tests.support.provider import Say
+from tests.support.statements import NAME
 from toolbox_desktop.workspace.jobs.companies import read_settings
-
-NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 
 
 def renaming(ending=""):

@@ -4,10 +4,7 @@ import io
 import pytest
 
 from tests.support.provider import Say
-
-TOP_FIVE = 'SELECT TOP 5 "No.", "Balance (LCY)" FROM Customer ORDER BY 2 DESC'
-RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
-RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
+from tests.support.statements import RENAME, RENAMED, TOP_FIVE
 
 
 def running(sql):

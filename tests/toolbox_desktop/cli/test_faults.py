@@ -14,11 +14,11 @@ import pytest
 from sqlengine.storage import database
 from sqlengine.storage.company import Company
 from tests.support.provider import Respond, Say
+from tests.support.statements import NAME
 from toolbox_desktop.workspace import companies
 from toolbox_desktop.workspace.home import Home
 from toolbox_desktop.workspace.jobs import changes
 
-NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 RENAME = "UPDATE Customer SET Name = 'Kept' WHERE \"No.\" = 'C10000'"
 COMMIT_THEN = """var Customer: Record Customer;
 begin

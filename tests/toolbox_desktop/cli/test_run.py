@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook, load_workbook
 
+from tests.support.statements import NAME
+
 MANUAL = Path(__file__).parents[4] / "shared" / "original" / "tool-designer.txt"
-NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 
 
 def renaming(ending=""):

@@ -5,9 +5,9 @@ import pytest
 
 from sqlengine.errors import EngineError
 from tests.support.designs import HEADROOM, SET_LIMIT, call
+from tests.support.statements import LIMIT
 from toolbox_desktop.designer.designs import AgentDesign, ToolParameter
 
-LIMIT = """SELECT "Credit Limit (LCY)" FROM Customer WHERE "No." = 'C10000'"""
 NEW_LIMIT = {"no": "C10000", "limit": 0.1}
 
 

@@ -7,8 +7,8 @@ import sys
 from mcp import Client, StdioServerParameters
 
 from tests.support.designs import HEADROOM, SET_LIMIT
+from tests.support.statements import LIMIT
 
-LIMIT = """SELECT "Credit Limit (LCY)" FROM Customer WHERE "No." = 'C10000'"""
 OTHERS_NAME = "var C: Record Currency; begin C.ChangeCompany('Client'); Message('%1 secrets', C.Count()); end;"
 
 

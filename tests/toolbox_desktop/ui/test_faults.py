@@ -5,10 +5,8 @@ import os
 
 import pytest
 
+from tests.support.statements import RENAME, RENAMED
 from tests.toolbox_desktop.ui.driver import shown_text
-
-RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
-RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,12 @@ from contextlib import closing
 import apsw
 import pytest
 
+from tests.support.statements import NAME
 from toolbox_desktop.workspace.events import Choose, Confirm, Dumped, Printed
 from toolbox_desktop.workspace.jobs import grids, tables
 from toolbox_desktop.workspace.results import Arrangement
 from toolbox_desktop.workspace.workspace import Workspace
 
-NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 WRITE_THEN = """var Customer: Record Customer; I: Integer;
 begin Customer.Get('C10000'); Customer.Name := 'Half done'; Customer.Modify(); Message('started'); %s end;"""
 COMMIT_THEN_LOOP = WRITE_THEN.replace("Message", "Commit(); Message") % "while true do I := 1;"

@@ -20,14 +20,13 @@ from tests.support.designs import (
 )
 from tests.support.mail import PASSWORD, SENDER, USER, serving
 from tests.support.provider import Say
+from tests.support.statements import LIMIT
 from tests.toolbox_desktop.ui.driver import LEFT, PLAIN, cells, titles
 from toolbox_desktop.designer.custom import write_tool
 from toolbox_desktop.designer.designs import Designs
 from toolbox_desktop.designer.workloads import Status, Task, Workloads
 from toolbox_desktop.ui.changes import ChangeSetView
 from toolbox_desktop.workspace.store import open_store
-
-LIMIT = """SELECT "Credit Limit (LCY)" FROM Customer WHERE "No." = 'C10000'"""
 
 
 def open_designer(app, title):

@@ -1,0 +1,7 @@
+"""Statements on the demo company that many tests share."""
+
+TOP_FIVE = 'SELECT TOP 5 "No.", "Balance (LCY)" FROM Customer ORDER BY 2 DESC'
+NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
+LIMIT = """SELECT "Credit Limit (LCY)" FROM Customer WHERE "No." = 'C10000'"""
+RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
+RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
