@@ -3,7 +3,7 @@
 import re
 import shlex
 from functools import cache
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -16,6 +16,7 @@ from toolbox_desktop.cli.main import build
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMAND_LINE = ROOT / "docs" / "command-line.md"
+AL_PAGES = [ROOT / "docs" / f"{name}.md" for name in ("al", "al-language", "al-records")]
 
 
 def tokens(page):
@@ -23,6 +24,10 @@ def tokens(page):
     for block in MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8")):
         yield block
         yield from block.children or ()
+
+
+def fenced(page, language):
+    return [token.content for token in tokens(page) if token.type == "fence" and token.info == language]
 
 
 def commands(group, words=()):
@@ -57,12 +62,26 @@ def test_every_option_that_the_manual_gives_a_command_exists():
 
 def test_the_shell_examples_run(toolbox, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    blocks = [token.content for token in tokens(COMMAND_LINE) if token.type == "fence" and token.info == "sh"]
+    blocks = fenced(COMMAND_LINE, "sh")
     examples = [shlex.split(line, comments=True) for block in blocks for line in block.splitlines() if line]
     assert examples
     for program, *arguments in examples:
         ended = toolbox(*arguments)
         assert (program, ended.status) == ("toolbox", 0), ended.err
+
+
+@pytest.mark.parametrize("source", [each for page in AL_PAGES for each in fenced(page, "al")], ids=count())
+def test_the_al_examples_have_no_problems(toolbox, tmp_path, source):
+    (path := tmp_path / "example.al").write_text(source, encoding="utf-8")
+    ended = toolbox("check", path)
+    assert (ended.status, ended.out) == (0, "")
+
+
+def test_the_example_of_a_custom_tool_can_be_called(toolbox, tmp_path):
+    (path := tmp_path / "tool.json").write_text(fenced(ROOT / "docs" / "designers.md", "json")[0], encoding="utf-8")
+    assert toolbox("tool", "import", path).status == 0
+    stock = toolbox("sql", """SELECT Inventory FROM Item WHERE "No." = '1000'""", "--format", "csv").out.split()[1]
+    assert toolbox("tool", "call", "get_stock", '{"item_no": "1000"}').out.split() == [stock]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
