@@ -19,6 +19,7 @@ from sqlengine.storage.company import Company
 class Installed:
     app: App
     objects: list[ObjectInfo]
+    removed: list[ObjectInfo]  # of its earlier version
     warnings: list[Problem]  # what the app names that only its missing dependencies could supply
 
 
@@ -30,12 +31,15 @@ def install(company: Company, package: Package, *, shadow: bool = False) -> Inst
     """Replaces any earlier version of the app. Raises a SourceError with every error in its definitions."""
     with company.installing():
         _refuse_namesake(company.catalog, package.app)
+        earlier = [info for info in company.catalog.objects() if info.app == package.app.name]
         merged = merge(company.catalog, with_source_tables(package, company.catalog), shadow=shadow)
         if errors := [problem for problem in merged.problems if problem.severity == "error"]:
             raise SourceError(errors)
         company.install(package.app, map(_stored, merged.items), merged.tables, merged.enums, merged.superseded)
     own = [item.info for item in merged.items if item.info.app == package.app.name]
-    return Installed(package.app, own, merged.problems)
+    kept = {(info.kind, info.name.lower()) for info in own}
+    removed = [info for info in earlier if (info.kind, info.name.lower()) not in kept]
+    return Installed(package.app, own, removed, merged.problems)
 
 
 def _refuse_namesake(catalog: Catalog, app: App) -> None:

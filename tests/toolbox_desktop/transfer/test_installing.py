@@ -235,3 +235,25 @@ def test_every_real_sample_installs(install, query, catalog, tmp_path):
     assert catalog().find_object("table", 309).app == "Business Foundation"
     assert query('SELECT "Series Code", "Last No. Used" FROM "No. Series Line"') == series
     assert query('SELECT DISTINCT "NAB Test Field", "Customer Category Code_PKT" FROM Customer') == [["asdf", ""]]
+
+
+def test_the_packages_of_a_project_replace_neither_source_nor_a_newer_version(
+    install, toolbox, program, catalog, tmp_path
+):
+    code = "codeunit 50100 Hello { trigger OnRun() begin Message('Hello'); end; }"
+    install(source_folder(tmp_path / "Library", code, version="1.0.0.0"))
+    install(app_file(tmp_path, "Routes", ROUTES, version="2.0.0.0"))
+    project = source_folder(tmp_path / "Project", "codeunit 50101 Other { }")
+    app_file(project / ".alpackages", "Library", {"Codeunits": [symbol(50100, "Hello")]})
+    older = app_file(project / ".alpackages", "Routes", {})
+    told = install(project)
+    assert toolbox("run", program("begin Codeunit.Run(50100); end;")).out == "Hello\n"
+    assert catalog().find_table("Route")
+    assert "Routes 2.0.0.0 is already installed, and stays." in told
+    assert "Installed Routes 1.0.0.0" in install(older)
+
+
+def test_objects_that_go_with_an_earlier_version_are_named(install, tmp_path):
+    install(source_folder(tmp_path / "one" / "src", "codeunit 50100 First { } codeunit 50102 Kept { }"))
+    told = install(source_folder(tmp_path / "two" / "src", "codeunit 50101 Second { } codeunit 50102 Kept { }"))
+    assert "Removed with the earlier src: codeunit First." in told

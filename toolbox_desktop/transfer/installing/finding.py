@@ -10,6 +10,7 @@ from pathlib import Path
 from interpreter.apps.folder import app_of, read_folder
 from interpreter.apps.package import Package
 from sqlengine.editing import SourceError
+from sqlengine.schema.catalog import Catalog
 from sqlengine.schema.model import App
 from toolbox_desktop.transfer.installing.archive import AppFile
 from toolbox_desktop.workspace.companies import Report
@@ -28,8 +29,16 @@ class Offer:
 
     @property
     def rank(self) -> tuple[bool, list[int]]:
-        """Source goes before any package that was built from it."""
-        return self.path.is_dir(), [int(part) for part in re.findall("[0-9]{1,10}", self.app.version)]
+        return _rank(self.app, is_source=self.path.is_dir())
+
+
+def _rank(app: App, *, is_source: bool) -> tuple[bool, list[int]]:
+    """Source goes before any package that was built from it, and then the newer version before the older."""
+    return is_source, [int(part) for part in re.findall("[0-9]{1,10}", app.version)]
+
+
+def _identity(app: App) -> str:
+    return app.id.lower() or app.name
 
 
 def is_microsofts(app: App) -> bool:
@@ -42,9 +51,18 @@ def offers_at(path: Path) -> list[Offer]:
         raise WorkspaceError(f"There is no file or folder {path}.")
     best: dict[str, Offer] = {}
     for offer in map(_offer, _places(path) if path.is_dir() else [path]):
-        key = offer.app.id.lower() or offer.app.name
+        key = _identity(offer.app)
         best[key] = max(best.get(key, offer), offer, key=lambda each: each.rank)
     return list(best.values())
+
+
+def installed_better(offer: Offer, catalog: Catalog) -> App | None:
+    """The same app, if it is installed from source or in a newer version."""
+    for app in (app for app in catalog.apps() if _identity(app) == _identity(offer.app)):
+        has_code = any(catalog.source(info) for info in catalog.objects() if info.app == app.name)
+        if _rank(app, is_source=has_code) > offer.rank:
+            return app
+    return None
 
 
 def _places(folder: Path) -> list[Path]:

@@ -16,8 +16,10 @@ from toolbox_desktop.workspace.results import counted
 
 if TYPE_CHECKING:
     from interpreter.apps.package import Package
+    from toolbox_desktop.transfer.installing.finding import Offer
 
 _STEP = 50  # files between reports of progress
+_MOST_NAMED = 10
 _COUNTED = {"table": "table", "tableextension": "table extension", "enum": "enum"}
 
 
@@ -41,20 +43,17 @@ def install_apps(context: Context, path: Path, *, new_company: str | None = None
 
 
 def _install(company: Company, path: Path, channel: Channel) -> Installation:
-    from toolbox_desktop.transfer.installing.finding import in_order, is_microsofts, offers_at
+    from toolbox_desktop.transfer.installing.finding import in_order, offers_at
 
     def report(app: App, done: int, total: int) -> None:
         if not done % _STEP:
             channel.show(Progress(f"Reading {app.name}", done, total))
 
     channel.show(Progress(f"Reading {path.name}"))
-    with company.reading():
-        present = company.catalog.apps()
     result, packages, places = Installation([], []), [], {}
     for offer in offers_at(path):
-        # Other packages are rebuilt without a new version number.
-        if offer.app in present and is_microsofts(offer.app) and offer.path.is_file():
-            result.lines.append(f"{_title(offer.app)} is already installed.")
+        if reason := _passed_over(company, offer, is_named=offer.path == path):
+            result.lines.append(reason)
         else:
             report(offer.app, 0, 0)
             packages.append(offer.read(partial(report, offer.app)))
@@ -64,6 +63,21 @@ def _install(company: Company, path: Path, channel: Channel) -> Installation:
             channel.show(Progress(f"Installing {package.app.name}", done, len(packages) if done else 0))
             _install_one(company, package, places[package.app], result)
     return result
+
+
+def _passed_over(company: Company, offer: "Offer", *, is_named: bool) -> str:
+    """Why a package is not installed, if it is not. Only one that the user named may replace something better."""
+    from toolbox_desktop.transfer.installing.finding import installed_better, is_microsofts
+
+    if offer.path.is_dir():
+        return ""
+    with company.reading():
+        # Other packages are rebuilt without a new version number.
+        if is_microsofts(offer.app) and offer.app in company.catalog.apps():
+            return f"{_title(offer.app)} is already installed."
+        if not is_named and (better := installed_better(offer, company.catalog)):
+            return f"{_title(better)} is already installed, and stays. To replace it, install {offer.path.name} alone."
+    return ""
 
 
 def _install_one(company: Company, package: "Package", place: Path, result: Installation) -> None:
@@ -80,6 +94,9 @@ def _install_one(company: Company, package: "Package", place: Path, result: Inst
     counts = ", ".join(counted(kinds[noun], noun) for noun in (*_COUNTED.values(), "other object") if kinds[noun])
     how = "" if package.has_code else " without its code"
     result.lines.append(f"Installed {_title(package.app)}{how}: {counts or 'no objects'}.")
+    if removed := [f"{info.kind} {info.name}" for info in installed.removed]:
+        more = f" and {len(removed) - _MOST_NAMED:,} more" * (len(removed) > _MOST_NAMED)
+        result.lines.append(f"Removed with the earlier {package.app.name}: {', '.join(removed[:_MOST_NAMED])}{more}.")
     # Symbols have no lines, and an object's name stands for its file.
     in_symbols = (f"warning: {package.app.name}, {each.file}: {each.message}" for each in installed.warnings)
     result.warnings.extend(map(str, placed(installed.warnings)) if place.is_dir() else in_symbols)
