@@ -5,10 +5,10 @@ import threading
 import pytest
 
 from tests.support.provider import Say
+from tests.support.statements import RENAME, RENAMED, TOP_FIVE
 from tests.toolbox_desktop.ui.driver import cells, shown_text
 from toolbox_desktop.ui.chat.tool_views import ToolLine
 
-TOP_FIVE = 'SELECT TOP 5 "No.", "Balance (LCY)" FROM Customer ORDER BY 2 DESC'
 TOP_FIVE_IN_AL = """var Customer: Record Customer; Shown: Integer;
 begin
     Customer.SetCurrentKey("Balance (LCY)");
@@ -19,8 +19,6 @@ begin
         Customer.Next();
     end;
 end;"""
-RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
-RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
 
 
 @pytest.fixture
