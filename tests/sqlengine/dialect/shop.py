@@ -67,6 +67,7 @@ TABLES = (
         ],
         Key("PK", ("Entry No.",)),
         Key("ByCustomer", ("Customer No.", "Posting Date"), ("Amount",)),
+        Key("ByOpen", ("Open", "Quantity")),
     ),
     table(
         4,

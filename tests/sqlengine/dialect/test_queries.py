@@ -164,6 +164,7 @@ def test_maintained_sums_are_read_only_where_they_give_the_same_answer(shop, que
     assert ("t3_sums" in shop.sqlite_of(direct)) == (query in ON_SUMS)
 
 
-def test_a_text_key_is_found_through_its_index(shop):
-    sql = shop.sqlite_of("SELECT 1 FROM Customer WHERE Name = 'apple Ltd'")
+@pytest.mark.parametrize("rows", ["Customer WHERE Name = 'apple Ltd'", "Entry WHERE Open"])
+def test_a_text_or_a_boolean_is_found_through_its_index(shop, rows):
+    sql = shop.sqlite_of(f"SELECT 1 FROM {rows}")
     assert "SEARCH" in shop.company.database.query(f"EXPLAIN QUERY PLAN {sql}")[0][-1]
