@@ -12,7 +12,7 @@ from toolbox_desktop.ui.app import load
 from toolbox_desktop.ui.shell import Shell
 from toolbox_desktop.ui.theme import theme
 
-PATIENCE = 300  # seconds
+PATIENCE = 90  # seconds
 BEAT = 0.001
 MOST_STALL = 0.05
 

@@ -126,8 +126,7 @@ async def browsing(window):
     await window.change_company(partial(window.workspace.switch_company, DEMO))
 
 
-async def exporting(window, path):
-    result = await opened(window)
+async def exporting(result, path):
     with patch.object(dialogs, "file_to_save", AsyncMock(return_value=path)):
         result.export()
         await until(lambda: result.notice.text.startswith("Exported"))
@@ -148,14 +147,18 @@ async def using_sheet(window, path):
 
 
 async def moving_data(workbook, window):
-    yield await stall("exporting Demo's entries", exporting(window, window.workspace.home.path / "Entries.csv"))
+    result = await opened(window)
+    await last_row(result)
+    yield await stall("exporting Demo's entries", exporting(result, window.workspace.home.path / "Entries.csv"))
     yield await stall(f"importing {transfer.ROWS:,} rows", importing(window, workbook))
     yield await stall("opening them as the data sheet, and querying it", using_sheet(window, workbook))
 
 
 def figures(bench):
+    with bench.home(DEMO) as home:
+        yield from in_window(home, typing)
     with bench.home(DEMO, MILLION) as home:
         with bench.writing(DEMO) as jobs:
             jobs.al('var E: Record "G/L Entry"; begin E.SetFilter("Entry No.", \'>1000\'); E.DeleteAll(); end;')
             file.copy(jobs.path, home.companies / f"Thousand{SUFFIX}")
-        yield from in_window(home, running, browsing, partial(moving_data, transfer.workbook(bench)), typing)
+        yield from in_window(home, running, browsing, partial(moving_data, transfer.workbook(bench)))
