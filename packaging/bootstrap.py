@@ -160,7 +160,7 @@ def install_as_root(command: list[str]) -> bool:
 def test() -> int:
     """Every check runs, even after one has failed."""
     linters = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]
-    commands = [*linters, ["pytest", "-q", "-n", "auto", "--maxprocesses=4"]]
+    commands = [*linters, ["pytest", "-q", "-n", "auto", "--maxprocesses=4", "--dist=worksteal"]]
     statuses = [subprocess.call([ENVIRONMENT / SCRIPTS / name, *options], cwd=ROOT) for name, *options in commands]
     return int(any(statuses))
 
