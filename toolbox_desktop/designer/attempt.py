@@ -1,6 +1,7 @@
 """One go at a workload: a turn of its agent on a staged site, and rehearsing its calls again."""
 
 import asyncio
+import hashlib
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Sequence
@@ -72,7 +73,7 @@ class Attempt:
         tools = toolset.tools()
         for logged in calls:
             result = await run_call(tools, logged.call)
-            if (result.text, result.status) != (logged.text, logged.status):
+            if (_digest(result.text), result.status) != (logged.text, logged.status):
                 raise OutdatedError(f"{logged.call.name} now gives another result.")
         return toolset.site.basis
 
@@ -108,12 +109,17 @@ class Attempt:
             text = self._reply or f"Calls {names or 'no tool'}."
             self._log(Activity("reply", text, seconds=time.monotonic() - self._since))
         elif isinstance(message, ToolResult) and message.status in ("done", "failed"):
-            self._calls.append(message)
+            self._calls.append(replace(message, text=_digest(message.text)))
             line = Activity("tool", message.text, message.call.name, message.call.arguments, message.seconds)
             self._log(line if message.status == "done" else replace(line, kind="failed tool"))
 
     def _log(self, activity: Activity) -> None:
         self._workloads.log(self._workload.id, activity)
+
+
+def _digest(result: str) -> str:
+    """A proposal keeps this in place of a result, which it only compares, and which could hold a secret."""
+    return hashlib.sha256(result.encode()).hexdigest()
 
 
 async def _give_up() -> Basis:

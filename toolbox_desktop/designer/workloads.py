@@ -221,7 +221,9 @@ class Workloads:
             proposal.basis.revision, changes.tables, changes.triggers, proposal.emails, proposal.calls
         )
         with self._store.writing():
-            self._proposals.replace(workload=id, definition=serial.dump(kept), changes=changes.data).execute()
+            self._proposals.replace(
+                workload=id, definition=self._scrub(serial.dump(kept)), changes=changes.data
+            ).execute()
             self._rows.update(version=self._rows.version + 1).where(self._rows.id == id).execute()
         self._store.purge()
 

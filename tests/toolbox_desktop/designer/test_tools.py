@@ -267,6 +267,21 @@ def test_a_report_is_filtered_and_saved_whole(hand):
     assert openpyxl.load_workbook(io.BytesIO(hand.site.outputs["Inventory Valuation.xlsx"])).active.max_row == 4
 
 
+def test_a_report_s_result_tells_of_a_change_in_rows_that_only_its_file_holds(hand, query, monkeypatch):
+    def result():
+        hand.site.outputs.clear()
+        return hand.do(("run_report", {"report": "111"}))
+
+    monkeypatch.setattr("toolbox_desktop.designer.business.reporting.MOST_ROWS", 1)
+    before = result()
+    hand.do(
+        ("find_record", {"table": "Customer", "fields": fields({"No.": "C20000"})}),
+        ("update_field", {"field": "Name", "value": "New"}),
+    )
+    assert result().splitlines()[1:] == before.splitlines()[1:]
+    assert result() != before
+
+
 def test_a_long_result_owns_up_to_its_cut(hand):
     assert "only the first 200 rows" in hand.query('SELECT "Entry No." FROM "G/L Entry"')[-1]
 

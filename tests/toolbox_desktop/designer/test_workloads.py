@@ -109,6 +109,15 @@ def test_each_file_makes_a_workload_and_yes_approves_them_in_turn(workload, prov
     assert query(EXPENSE_LINES) == [[*each, "CURRENT", "0"] for each in EXPENSES] * 2
 
 
+def test_a_key_that_a_tool_meets_is_not_stored(home, workload, provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "sk-not-for-the-store-0123456789")
+    provider.script(*order_steps(call("find_objects", query=key)))
+    workload("add", "order desk", "--attach", ORDER_FILE)
+    assert "Waiting for approval" in workload("run")
+    assert key in provider.tool_results()[-1]
+    assert not any(key.encode() in path.read_bytes() for path in home.path.glob("toolbox.db*"))
+
+
 def test_declining_changes_and_sends_nothing(mailbox, waiting, workload, query):
     workload("decline", 1)
     assert (workload.statuses(), query(ORDER_LINES), mailbox.envelopes) == (["Failed"], [], [])

@@ -129,6 +129,8 @@ def test_a_grid_edit_validates_and_can_be_undone(workspace, wait, query):
     assert edit("Name", "Edited").summary == "1 row changed"
     assert query(NAME) == [["Edited"]]
     assert wait(workspace.undo()) == "Edit Customer"
+    methods, _ = wait(workspace.queries.call(tables.open_table, "Payment Method"))
+    assert wait(workspace.queries.call(tables.insert_row, methods, {1: " "})).summary == "Code must be filled in."
     assert query(NAME) == before
 
 

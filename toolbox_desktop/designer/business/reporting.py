@@ -1,5 +1,6 @@
 """Finding and running reports."""
 
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -74,7 +75,9 @@ def run_report(
     with TemporaryDirectory() as folder:
         export(columns, dataset.rows, path := Path(folder, name), region)
         books.effects.outputs[name] = path.read_bytes()
-    cut = f"; these are the first {MOST_ROWS}" * (len(dataset.rows) > MOST_ROWS)
+    # With the checksum, a workload that is rehearsed again notices a change in the rows that only its file holds.
+    checksum = zlib.crc32(reports.rows_text(columns, dataset.rows[MOST_ROWS:]).encode())
+    cut = f" (checksum {checksum:08x}); these are the first {MOST_ROWS}" * (len(dataset.rows) > MOST_ROWS)
     rows = reports.rows_text(columns, dataset.rows[:MOST_ROWS])
     return f"Saved as the output {name}: {counted(len(dataset.rows), 'row')}{cut}.\n{rows}"
 

@@ -102,5 +102,7 @@ def _typed(context: Context, field: Field, text: str) -> Value:
     if not field.is_stored or field.is_system:
         raise DataError(f"{field.label} is calculated, so it cannot be edited.")
     if not text.strip():
+        if field.not_blank:
+            raise DataError(f"{field.label} must be filled in.")
         return field.type.default
     return parse_cell(text, field.type, context.company.region, work_date=context.company.work_date)
