@@ -6,6 +6,7 @@ import json
 import shutil
 from contextlib import closing
 from decimal import Decimal
+from functools import partial
 
 import openpyxl
 import pytest
@@ -16,7 +17,11 @@ from tests.support.designs import HEADROOM, fields
 from toolbox_desktop.agents.bench import Absent
 from toolbox_desktop.agents.consent import Consent
 from toolbox_desktop.agents.review import Review
+from toolbox_desktop.cli.terminal import terminal
+from toolbox_desktop.designer import steps
+from toolbox_desktop.designer.business import reporting
 from toolbox_desktop.designer.designs import AgentDesign, CustomTool, Designs, Skill, ToolParameter
+from toolbox_desktop.designer.effects import Basis, Effects
 from toolbox_desktop.designer.site import Staged
 from toolbox_desktop.designer.toolset import Toolset
 from toolbox_desktop.designer.workloads import Task
@@ -267,19 +272,18 @@ def test_a_report_is_filtered_and_saved_whole(hand):
     assert openpyxl.load_workbook(io.BytesIO(hand.site.outputs["Inventory Valuation.xlsx"])).active.max_row == 4
 
 
-def test_a_report_s_result_tells_of_a_change_in_rows_that_only_its_file_holds(hand, query, monkeypatch):
+def test_a_report_s_result_tells_of_a_change_in_rows_that_only_its_file_holds(query, monkeypatch, capsys):
     def result():
-        hand.site.outputs.clear()
-        return hand.do(("run_report", {"report": "111"}))
+        with terminal(None, False) as here:  # in this process, which alone has the lower cap
+            steps.perform(here.context, "", partial(reporting.run_report, report="111"), Basis(), Effects())
+        return capsys.readouterr().out.splitlines()
 
-    monkeypatch.setattr("toolbox_desktop.designer.business.reporting.MOST_ROWS", 1)
+    monkeypatch.setattr(reporting, "MOST_ROWS", 1)
     before = result()
-    hand.do(
-        ("find_record", {"table": "Customer", "fields": fields({"No.": "C20000"})}),
-        ("update_field", {"field": "Name", "value": "New"}),
-    )
-    assert result().splitlines()[1:] == before.splitlines()[1:]
-    assert result() != before
+    query("UPDATE Customer SET Name = 'New' WHERE \"No.\" = 'C20000'")
+    after = result()
+    assert (len(after), after[1:]) == (3, before[1:])
+    assert after[0] != before[0]
 
 
 def test_a_long_result_owns_up_to_its_cut(hand):
