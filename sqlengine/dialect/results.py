@@ -77,7 +77,8 @@ class Result:
         if self._held is not None:
             return len(self._held)
         if self._count is None:
-            with self._stream(f"SELECT count(*) FROM ({self._query.sql})") as rows:
+            query = self._query if self._translation.is_cut else replace(self._query, ending="")  # SQLite would sort
+            with self._stream(f"SELECT count(*) FROM ({query.sql})") as rows:
                 self._count = next(rows)[0]
         return self._count
 
