@@ -1,5 +1,6 @@
 """A limit on the memory that one run takes, so that a runaway program fails before the machine does."""
 
+import _thread
 import ctypes
 import gc
 import os
@@ -34,7 +35,7 @@ def limited() -> Iterator[None]:
     _chosen_mb()
     ended, turn = threading.Event(), threading.Lock()
     try:
-        threading.Thread(target=_watch, args=(threading.get_ident(), ended, turn), daemon=True).start()
+        _thread.start_new_thread(_watch, (threading.get_ident(), ended, turn))  # a Thread's start would wait for it
         yield
     finally:
         ended.set()
