@@ -21,7 +21,7 @@ from toolbox_desktop.workspace.events import Printed, Watcher
 from toolbox_desktop.workspace.home import DEMO, Home
 from toolbox_desktop.workspace.jobs import changes, companies, programs, sheets, statements
 from toolbox_desktop.workspace.jobs.companies import CompanyInfo
-from toolbox_desktop.workspace.results import Failure, Outcome
+from toolbox_desktop.workspace.results import Failure, Outcome, counted
 from toolbox_desktop.workspace.scripts import Language, Scripts
 from toolbox_desktop.workspace.sheet.model import DataSheet, SavedFile
 from toolbox_desktop.workspace.store import open_store
@@ -137,12 +137,23 @@ class Workspace:
         )
 
     async def run(
-        self, language: Language, text: str, name: str, watcher: Watcher, *, rehearse: bool = False
+        self,
+        language: Language,
+        text: str,
+        name: str,
+        watcher: Watcher,
+        *,
+        rehearse: bool = False,
+        preview: bool = False,
     ) -> LastRun:
-        """Every failure, Stop included, is in the outcome. What a rehearsal would change waits for `approve`."""
+        """Every failure, Stop included, is in the outcome. What a rehearsal would change waits for `approve`.
+
+        A rehearsal that changes no row writes the data sheet at once. A preview is one that does not do even that.
+        """
         job = programs.run_program if language == "al" else statements.run_sql
         transcript, company = Transcript(watcher), self.company
-        outcome = await self.attempt(self.runner(language).run(transcript, job, text, name, rehearse=rehearse))
+        running = self.runner(language).run(transcript, job, text, name, rehearse=rehearse or preview)
+        outcome = await self.attempt(_sparing_the_sheet(running, transcript) if preview else running)
         run = LastRun.of(text, outcome, transcript)
         if company == self.company:
             self.last_runs[language] = run
@@ -204,6 +215,15 @@ class Workspace:
         if self.sheet.book is book:
             self.sheet.mark_saved(saved, edits)
         return saved
+
+
+async def _sparing_the_sheet(run: Coroutine[Any, Any, Outcome], watcher: Watcher) -> Outcome:
+    outcome = await run
+    if outcome.sheet_changes and not outcome.rehearsed:
+        cells = counted(sum(map(len, outcome.sheet_changes.values())), "cell")
+        watcher.show(Printed([f"A run would write {cells} of the data sheet. This preview wrote none."], notice=True))
+        outcome.sheet_changes = {}
+    return outcome
 
 
 def _notify(observers: list[Callable[[], None]]) -> None:

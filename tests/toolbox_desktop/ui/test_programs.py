@@ -100,3 +100,11 @@ def test_the_console_follows_its_end_until_scrolled_away_and_copies(app, qapp):
     console.write(["more"])
     app.wait(lambda: console.view.model().rowCount() == 1_000_001)
     assert (scroll.value() < 10, qapp.clipboard().text()) == (True, "7\n8")
+
+
+def test_a_preview_leaves_the_data_sheet_alone(app):
+    app.run(app.al, "begin ExcelSet(1, 1, 'written'); end;", key="Ctrl+Shift+F5")
+    assert app.al.output.console.lines[0] == "A run would write 1 cell of the data sheet. This preview wrote none."
+    assert app.workspace.sheet.rows == []
+    app.run(app.al)
+    assert app.workspace.sheet.rows == [["written"]]

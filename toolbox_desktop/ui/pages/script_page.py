@@ -197,7 +197,7 @@ class ScriptPage(Panel):
     async def _run_part(self, text: str, begin: int, end: int, watcher: Watching, preview: bool) -> None:
         outcome = Outcome(Failure(UNEXPECTED))
         try:
-            run = await self._workspace.run(self.language, text[begin:end], self._run_name, watcher, rehearse=preview)
+            run = await self._workspace.run(self.language, text[begin:end], self._run_name, watcher, preview=preview)
             outcome = run.outcome
         finally:
             self.end_run(replace(outcome, failure=outcome.failure and _placed(outcome.failure, text[:begin])))
