@@ -32,6 +32,10 @@ class ExistsError(CompanyError):
 
 
 def connect(path: Path, *, read_only: bool) -> Database:
+    # SQLite makes these as read-only as the file was at the time, and they would keep it so.
+    for suffix in ("-wal", "-shm"):
+        with suppress(OSError):
+            shutil.copymode(path, _beside(path, suffix))
     database = Database(path, read_only=read_only)
     (application,), (version,) = database.query("PRAGMA application_id; PRAGMA user_version")
     if application == _APPLICATION_ID and version <= FORMAT:

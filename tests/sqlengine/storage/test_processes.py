@@ -136,3 +136,14 @@ def test_the_log_of_a_removed_company_is_not_taken_for_its_successor_s(company, 
     file.copy(tmp_path / "Empty.company", tmp_path / "Next.company")
     with Company(tmp_path / "Next.company") as successor:
         assert contents(successor) == {}
+
+
+def test_a_file_that_was_read_while_read_only_can_be_changed_once_it_no_longer_is(company):
+    company.close()
+    company.path.chmod(0o444)
+    Company(company.path, read_only=True).close()
+    company.path.chmod(0o644)
+    with Company(company.path) as opened, opened.run("Post"):
+        post(opened, "A", "1")
+        # Asked outright, since root may write whatever the permissions say.
+        assert all(path.stat().st_mode & 0o200 for path in company.path.parent.glob("Test.company-*"))

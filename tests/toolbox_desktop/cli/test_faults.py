@@ -268,3 +268,18 @@ def test_two_first_uses_at_once_share_one_demo():
         first, second = pool.map(companies.locate, [Home(), Home()], [None, "demo"])
     assert first == second
     assert list(Home().path.rglob("*.company")) == [first]
+
+
+def test_a_process_killed_during_an_import_leaves_no_table_and_no_history(toolbox, query, tmp_path):
+    (path := tmp_path / "rows.csv").write_text("Amount\n" + "1.5\n" * 9000)
+    dying = """
+import os, sys
+from toolbox_desktop.cli import main, terminal
+terminal.Terminal.show = lambda _, output: getattr(output, "done", 0) >= 4000 and os._exit(9)
+main.invoke(sys.argv[1:])
+"""
+    assert subprocess.run([sys.executable, "-c", dying, "import", path, "--table", "Rows2"]).returncode == 9
+    assert "There is no table Rows2" in toolbox("sql", "SELECT * FROM Rows2").err
+    assert toolbox("changes", "--format", "json").out.split() == ["[", "]"]
+    assert toolbox("import", path, "--table", "Rows2").status == 0
+    assert query("SELECT SUM(Amount) FROM Rows2") == [["13500"]]
