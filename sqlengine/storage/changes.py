@@ -101,7 +101,8 @@ class ChangeSet:
 
 def _row_change(table: Table, change: apsw.TableChange) -> RowChange:
     absent = (None,) * len(table.stored)
-    old, new = change.old or absent, change.new or absent
+    old: Sequence[Value] = change.old or absent
+    new: Sequence[Value] = change.new or absent
     fields = tuple(
         FieldChange(field, _value(field, before), _value(field, after))
         for field, before, after in zip(table.stored, old, new, strict=True)
