@@ -12,6 +12,7 @@ from sqlengine.storage.database import Database
 from sqlengine.storage.settings import Settings
 
 FORMAT = 1
+_COMPANIONS = ("-wal", "-shm")  # the files that SQLite keeps beside it
 _APPLICATION_ID = int.from_bytes(b"TBox")
 # Each company counts from a number of its own, so that what was rehearsed on one never fits another.
 _FIRST_REVISION = "abs(random() / 2)"
@@ -33,7 +34,7 @@ class ExistsError(CompanyError):
 
 def connect(path: Path, *, read_only: bool) -> Database:
     # SQLite makes these as read-only as the file was at the time, and they would keep it so.
-    for suffix in ("-wal", "-shm"):
+    for suffix in _COMPANIONS:
         with suppress(OSError):
             shutil.copymode(path, _beside(path, suffix))
     database = Database(path, read_only=read_only)
@@ -121,7 +122,7 @@ def copy(source: Path, target: Path) -> None:
 
 
 def delete(path: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
+    for suffix in ("", *_COMPANIONS):
         _beside(path, suffix).unlink(missing_ok=True)
 
 

@@ -5,3 +5,13 @@ NAME = "SELECT Name FROM Customer WHERE \"No.\" = 'C10000'"
 LIMIT = """SELECT "Credit Limit (LCY)" FROM Customer WHERE "No." = 'C10000'"""
 RENAME = "UPDATE Customer SET Name = 'Renamed' WHERE \"No.\" = 'C10000'"
 RENAMED = "SELECT COUNT(*) FROM Customer WHERE Name = 'Renamed'"
+
+
+def renaming(ending=""):
+    return f"""var Customer: Record Customer;
+begin
+    Customer.Get('C10000');
+    Customer.Name := 'Renamed';
+    Customer.Modify();
+    {ending}
+end;"""

@@ -5,26 +5,16 @@ import pytest
 
 from aiservices.providers.provider import Provider
 from tests.support.provider import Say
-from tests.support.statements import NAME
+from tests.support.statements import NAME, renaming
 from toolbox_desktop.workspace.jobs.companies import read_settings
 
-
-def renaming(ending=""):
-    return f"""var Customer: Record Customer;
-begin
-    Customer.Get('C10000');
-    Customer.Name := 'Renamed';
-    Customer.Modify();
-    Commit();
-    ExcelSet(1, 1, 'written');
-    {ending}
-end;"""
+COMMIT_AND_WRITE = "Commit(); ExcelSet(1, 1, 'written');"
 
 
 @pytest.fixture
 def al(seat):
     al = seat("al")
-    al.replace_text(renaming())
+    al.replace_text(renaming(COMMIT_AND_WRITE))
     return al
 
 
@@ -46,7 +36,7 @@ def test_an_approved_run_lands_in_the_history(al, query, toolbox):
 
 
 def test_a_failed_rehearsal_offers_nothing(al, query):
-    al.replace_text(renaming("Error('Late.');"))
+    al.replace_text(renaming(f"{COMMIT_AND_WRITE} Error('Late.');"))
     assert "Late." in al.call("run_program")
     assert (al.cards, query(NAME) != [["Renamed"]]) == ([], True)
 

@@ -4,19 +4,9 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from tests.support.statements import NAME
+from tests.support.statements import NAME, renaming
 
 MANUAL = Path(__file__).parents[4] / "shared" / "original" / "tool-designer.txt"
-
-
-def renaming(ending=""):
-    return f"""var Customer: Record Customer;
-begin
-    Customer.Get('C10000');
-    Customer.Name := 'Renamed';
-    Customer.Modify();
-    {ending}
-end;"""
 
 
 def test_a_loop_with_filters_and_flowfields_agrees_with_sql(toolbox, program, query):

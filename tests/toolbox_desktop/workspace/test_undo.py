@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sqlengine.storage.company import Company
+from tests.sqlengine.storage import ledger
 
 amounts = st.sampled_from(["0", "12.34", "-0.01", "0.123456789012", "99999999999999.99"])
 entries = st.integers(1, 60)
@@ -38,8 +39,7 @@ writes = st.one_of(
 
 def contents(path):
     with Company(path) as company:
-        names = company.database.query("SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 't[0-9]*'")
-        return {name: rows for (name,) in names if (rows := company.database.query(f"SELECT * FROM {name}"))}
+        return ledger.contents(company)
 
 
 def test_undo_restores_every_row_and_every_sum(toolbox, program, home):

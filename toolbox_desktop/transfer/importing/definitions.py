@@ -13,7 +13,7 @@ ROW_NUMBER = Field(0, "Row No.", FieldType(Kind.INTEGER), auto_increment=True)
 MAX_FIELDS = 1000
 MAX_NAME_LENGTH = 120
 _INFERRED = "Inferred"
-_IDENTIFYING = {Kind.CODE, Kind.OPTION, Kind.INTEGER, Kind.BIG_INTEGER, Kind.GUID, Kind.DATE}
+IDENTIFYING = {Kind.CODE, Kind.OPTION, Kind.INTEGER, Kind.BIG_INTEGER, Kind.GUID, Kind.DATE}
 
 
 class NewTables:
@@ -56,7 +56,7 @@ def with_key_inferred(table: Table) -> Table:
 def possible_key_fields(table: Table) -> list[Field]:
     """The fields that follow an inferred key, and that the real key may go on with."""
     following = table.fields[len(table.primary_key) :] if table.keys[0].name == _INFERRED else ()
-    return list(takewhile(lambda field: field.type.kind in _IDENTIFYING, following))
+    return list(takewhile(lambda field: field.type.kind in IDENTIFYING, following))
 
 
 def usable_name(name: str) -> str:

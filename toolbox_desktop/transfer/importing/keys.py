@@ -4,11 +4,12 @@ from collections.abc import Container, Iterator, Sequence
 
 from sqlengine.schema.model import Field, Table
 from sqlengine.values.types import Kind, Value
+from toolbox_desktop.transfer.importing.definitions import IDENTIFYING
 from toolbox_desktop.transfer.importing.incoming import IncomingColumn
 from toolbox_desktop.transfer.importing.loading import Batch
 from toolbox_desktop.transfer.importing.problems import BadCell
 
-_KEY_KINDS = {Kind.CODE, Kind.OPTION, Kind.INTEGER, Kind.BIG_INTEGER, Kind.GUID, Kind.DATE, Kind.TEXT, Kind.BOOLEAN}
+_KEY_KINDS = IDENTIFYING | {Kind.TEXT, Kind.BOOLEAN}
 _LAST_IN_A_KEY = ("Code", "No.", "Line No.", "Entry No.")
 _LONGEST_KEY = 8
 
@@ -23,7 +24,7 @@ def key_of_package_table(columns: Sequence[IncomingColumn], fields: Sequence[Fie
         return marked
     kinds = [field.type.kind for field in fields[:_LONGEST_KEY]]
     usable = next((at for at, kind in enumerate(kinds) if kind not in _KEY_KINDS), len(kinds))
-    codes = next((at for at, kind in enumerate(kinds[:usable]) if kind in (Kind.TEXT, Kind.BOOLEAN)), usable)
+    codes = next((at for at, kind in enumerate(kinds[:usable]) if kind not in IDENTIFYING), usable)
     least = next((at + 1 for at, field in enumerate(fields[:codes]) if field.name in _LAST_IN_A_KEY), 1)
     for length in range(least, usable + 1):
         keys = list(zip(*(column.cells.cells for column in columns[:length]), strict=True))
